@@ -1,0 +1,1 @@
+//! Parquet tables, PNG charts and pages from the results of houserule.

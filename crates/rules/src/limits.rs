@@ -1,0 +1,13 @@
+//! The language's limits. Those on a roll are in `houserule_dice`.
+
+pub const MAX_FILE_BYTES: usize = 1 << 20;
+pub const MAX_NESTING: usize = 100;
+pub const MAX_ITEMS: usize = 10_000;
+/// Loops, generators, explosions and rerolls together, in one trial.
+pub const MAX_TURNS: u32 = 100_000;
+/// Before `only`.
+pub const MAX_CELLS: usize = 100_000;
+pub const MAX_LOWERING_STEPS: usize = 1_000_000;
+
+/// The stack that a thread needs to check, lower or run the deepest program within the limits.
+pub const STACK_BYTES: usize = 256 << 20;

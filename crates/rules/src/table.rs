@@ -1,0 +1,63 @@
+//! The table at which the interpreter plays one trial: it supplies chance and hears what happens.
+
+use houserule_dice::Roll;
+
+use crate::source::Span;
+
+pub trait Table {
+    /// A number from 0 to `n - 1`, each as likely; `n` is at least 1. All chance comes from here.
+    fn below(&mut self, n: u32) -> u32;
+
+    /// The outline's measure at this position was recorded.
+    fn measure(&mut self, measure: usize, at: Option<i32>, value: i32);
+
+    /// Whether to put the trial into words for [`Table::hear`], which is slow.
+    fn listens(&self) -> bool {
+        false
+    }
+
+    fn hear(&mut self, _event: Event, _span: Span) {}
+}
+
+/// A step of a trial. Values are written as they would be in a rule.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// A rule is called, in the version of `house` if one replaced it. A `Return` follows.
+    Call {
+        rule: String,
+        house: Option<String>,
+        arguments: Vec<(String, String)>,
+    },
+    Return {
+        value: Option<String>,
+    },
+    /// `text` is the roll as written, such as `(rolled)k(kept)`.
+    Roll {
+        text: String,
+        roll: Roll,
+        dice: Vec<Die>,
+        total: i32,
+    },
+    Pick {
+        value: String,
+    },
+    Deal {
+        values: String,
+    },
+    /// A `var`, or a part of one such as `foes[2].wounds`, has changed.
+    Assign {
+        target: String,
+        value: String,
+    },
+    Note(String),
+}
+
+/// One die of a roll, in the order rolled.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Die {
+    /// The faces that were rerolled away.
+    pub rerolled: Vec<i32>,
+    /// More than one when the die compounded.
+    pub faces: Vec<i32>,
+    pub kept: bool,
+}
