@@ -1,1 +1,63 @@
-fn main() {}
+//! The `houserule` command.
+
+mod amounts;
+mod commands;
+mod flags;
+mod serve;
+mod terminal;
+
+use std::process::{self, ExitCode};
+use std::thread;
+use std::time::Duration;
+
+use houserule_rules::Diagnostic;
+use houserule_rules::limits::STACK_BYTES;
+use houserule_sim::Cancel;
+
+use crate::commands::Exit;
+use crate::flags::Flags;
+
+/// How long a stage has to tidy up after Ctrl-C. Files are replaced in one step, so ending the
+/// process at any moment leaves each of them whole.
+const GRACE: Duration = Duration::from_millis(800);
+
+fn main() -> ExitCode {
+    let flags = Flags::read(std::env::args_os()).unwrap_or_else(|error| error.exit());
+    let cancel = Cancel::default();
+    let outcome = start(flags, &cancel);
+    let exit = match outcome {
+        _ if cancel.is_cancelled() => Exit::Interrupted,
+        Ok(_) if terminal::output_was_lost() => Exit::BadInput,
+        Ok(exit) => exit,
+        Err(error) => {
+            terminal::complain(&error);
+            Exit::BadInput
+        }
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn start(flags: Flags, cancel: &Cancel) -> Result<Exit, Diagnostic> {
+    stop_on_interrupt(cancel.clone());
+    let no_threads = |error: &dyn std::fmt::Display| {
+        Diagnostic::error(format!("cannot start a thread: {error}"))
+            .hint("ask for fewer with --threads")
+    };
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
+    let pool = pool.num_threads(flags.threads.unwrap_or(0));
+    pool.build_global().map_err(|error| no_threads(&error))?;
+    let cancel = cancel.clone();
+    let worker = thread::Builder::new().stack_size(STACK_BYTES);
+    let worker = worker.spawn(move || commands::perform(flags.command, &cancel));
+    let outcome = worker.map_err(|error| no_threads(&error))?.join();
+    outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn stop_on_interrupt(cancel: Cancel) {
+    // Without a handler, Ctrl-C still ends the process.
+    let _ = ctrlc::set_handler(move || {
+        cancel.cancel();
+        thread::sleep(GRACE);
+        process::exit(Exit::Interrupted as i32);
+    });
+}
