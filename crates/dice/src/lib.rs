@@ -2,7 +2,14 @@
 //!
 //! This crate is a part of `houserule`, whose own library is the stable API.
 
+mod alias;
+mod bounds;
+mod distribution;
+mod keep;
 mod roll;
+mod weights;
 
+pub use alias::AliasTable;
+pub use distribution::Distribution;
 pub use roll::{Comparison, Explode, Faces, Keep, Reroll, Roll, RollError, Sides};
 pub use roll::{MAX_DICE, MAX_SIDES};

@@ -1,0 +1,181 @@
+//! Keeping and dropping dice, solved face by face from the kept end, as in Liu's "Icepool:
+//! Efficient Computation of Dice Pool Probabilities" (2022).
+
+use std::collections::BTreeMap;
+
+use crate::roll::{Faces, Keep, Roll};
+use crate::weights::{Budget, Weights};
+
+/// A pool holds dice of up to this many kinds.
+const KINDS: usize = 4;
+/// The work of finding a hand among the others.
+const HAND_WORK: u64 = 100;
+
+/// Dice of several kinds, each kind with its own chances of the faces.
+pub struct Pool {
+    kinds: Vec<Weights>,
+    /// For each hand, the weights of the total of the dice that it has kept so far.
+    hands: BTreeMap<Hand, Weights>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Hand {
+    /// The dice of each kind whose faces are not yet decided.
+    undecided: [usize; KINDS],
+    /// How many more are to be kept.
+    wanted: usize,
+}
+
+/// The pool of a roll whose dice all have the same chances.
+pub fn alike(roll: &Roll, die: Weights, budget: &Budget) -> Option<Pool> {
+    let (faces, kept) = (die.outcomes().count() as f64, roll.kept_of(roll.count.into()) as f64);
+    let spread = if roll.successes.is_some() { 0.0 } else { faces - 1.0 };
+    let work = faces * kept * (kept * (kept - 1.0) * spread / 16.0 + f64::from(roll.count));
+    budget.foresee(work, kept * spread)?;
+    let mut pool = Pool { kinds: vec![die], hands: BTreeMap::new() };
+    pool.deal(roll, [roll.count as usize, 0, 0, 0], 1.0);
+    Some(pool)
+}
+
+/// The pool of a roll with `!`, and the weight of the long explosions left out of it.
+///
+/// Each starting die either stops at once, or shows an exploding face, then some more, then one
+/// that stops. Rerolls change the first face alone, which makes four kinds, or two without them.
+pub fn exploded(
+    roll: &Roll,
+    first: &Weights,
+    plain: &Weights,
+    exploding: Faces,
+    tail: f64,
+    budget: &mut Budget,
+) -> Option<(Pool, f64)> {
+    let (first_again, first_last) = first.split(|face| exploding.matches(face));
+    let (again, last) = plain.split(|face| exploding.matches(face));
+    let (count, go_on, stop) = (roll.count as usize, again.total(), last.total());
+    let chains = binomial(count, first_again.total(), first_last.total());
+    let mut pool = Pool { kinds: vec![last, again], hands: BTreeMap::new() };
+    if roll.reroll.is_some() {
+        pool.kinds.extend([first_last, first_again]);
+    }
+    let mut unresolved = 0.0;
+    for (chains, chance) in chains.into_iter().enumerate() {
+        let mut weight = (0..chains).fold(chance, |weight, _| weight * stop);
+        if weight < f64::MIN_POSITIVE && chance > tail {
+            return None;
+        }
+        for further in 0.. {
+            budget.spend(HAND_WORK)?;
+            let undecided = match roll.reroll {
+                Some(_) => [chains, further, count - chains, chains],
+                None => [count, chains + further, 0, 0],
+            };
+            pool.deal(roll, undecided, weight);
+            // The negative binomial distribution, whose ratios only fall.
+            let ratio = go_on * (chains + further) as f64 / (further + 1) as f64;
+            weight *= ratio;
+            if ratio < 1.0 && weight / (1.0 - ratio) <= tail / count as f64 {
+                unresolved += weight / (1.0 - ratio);
+                break;
+            }
+        }
+    }
+    let most = pool.hands.keys().map(|hand| hand.undecided[1]).max().unwrap_or(0);
+    (most <= crate::MAX_DICE as usize).then_some((pool, unresolved))
+}
+
+impl Pool {
+    fn deal(&mut self, roll: &Roll, undecided: [usize; KINDS], weight: f64) {
+        let wanted = roll.kept_of(undecided.iter().sum::<usize>() as i64) as usize;
+        let sums = self.hands.entry(Hand { undecided, wanted }).or_default();
+        sums.add(&Weights::single(0, weight), 0, 1.0);
+    }
+
+    /// The weights of the total of the kept dice.
+    pub fn kept(mut self, roll: &Roll, budget: &mut Budget) -> Option<Weights> {
+        let from_top = matches!(roll.keep, Some((Keep::Highest | Keep::DropLowest, _)));
+        let mut total = Weights::default();
+        for step in self.steps(from_top) {
+            let score = roll.successes.map_or(step.face, |faces| faces.matches(step.face).into());
+            self.decide(&step, score, &mut total, budget)?;
+        }
+        Some(total)
+    }
+
+    /// Every face of every kind, from the kept end.
+    fn steps(&self, from_top: bool) -> Vec<Step> {
+        let mut steps = Vec::new();
+        for (kind, faces) in self.kinds.iter().enumerate() {
+            let mut faces: Vec<_> = faces.outcomes().collect();
+            if !from_top {
+                faces.reverse();
+            }
+            let mut later = 0.0;
+            for (face, weight) in faces {
+                let both = later + weight;
+                steps.push(Step { kind, face, shows: weight / both, passes: later / both });
+                later = both;
+            }
+        }
+        steps.sort_by_key(|step| if from_top { -step.face } else { step.face });
+        steps
+    }
+
+    /// Decides how many dice show one face. A hand that has all it wants goes to `total`.
+    fn decide(
+        &mut self,
+        step: &Step,
+        score: i32,
+        total: &mut Weights,
+        budget: &mut Budget,
+    ) -> Option<()> {
+        let mut next = BTreeMap::<Hand, Weights>::new();
+        for (hand, mut sums) in std::mem::take(&mut self.hands) {
+            sums.trim(0.0, 0.0);
+            let dice = hand.undecided[step.kind];
+            let work = HAND_WORK + sums.values.len() as u64;
+            budget.spend(work * (dice.min(hand.wanted) as u64 + 2) + 10 * dice as u64)?;
+            let chances = binomial(dice, step.shows, step.passes);
+            let (short, enough) = chances.split_at(hand.wanted.min(dice + 1));
+            for (showing, &chance) in short.iter().enumerate().filter(|(_, chance)| **chance > 0.0)
+            {
+                let mut hand = hand;
+                hand.undecided[step.kind] -= showing;
+                hand.wanted -= showing;
+                next.entry(hand).or_default().add(&sums, score * showing as i32, chance);
+            }
+            let chance: f64 = enough.iter().sum();
+            if chance > 0.0 {
+                total.add(&sums, score * hand.wanted as i32, chance);
+                budget.foresee(0.0, total.values.len() as f64)?;
+            }
+        }
+        self.hands = next;
+        Some(())
+    }
+}
+
+/// One face of one kind of die.
+struct Step {
+    kind: usize,
+    face: i32,
+    /// The chance that a die shows it, given that it shows no earlier face.
+    shows: f64,
+    passes: f64,
+}
+
+/// The chances that 0, 1, … of `dice` dice succeed. Up to 1,000 dice the coefficients fit a float.
+fn binomial(dice: usize, success: f64, failure: f64) -> Vec<f64> {
+    let (mut ways, mut power) = (1.0, 1.0);
+    let mut chances = Vec::with_capacity(dice + 1);
+    for successes in 0..=dice {
+        chances.push(ways * power);
+        ways = ways * (dice - successes) as f64 / (successes + 1) as f64;
+        power *= success;
+    }
+    power = 1.0;
+    for chance in chances.iter_mut().rev() {
+        *chance *= power;
+        power *= failure;
+    }
+    chances
+}

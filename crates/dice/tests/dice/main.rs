@@ -1,0 +1,3 @@
+mod alias;
+mod brute_force;
+mod published;
