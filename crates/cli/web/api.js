@@ -1,0 +1,90 @@
+// Talking to `houserule serve`.
+
+/** @import { Problem, Routes } from "./types.js" */
+
+/** The server said no, or could not be reached. */
+export class Refusal extends Error {
+  /**
+   * @param {number} status
+   * @param {Problem[]} problems
+   */
+  constructor(status, problems) {
+    super(problems.map((problem) => problem.message).join("\n"));
+    this.status = status;
+    this.problems = problems;
+  }
+}
+
+/** @type {Problem} */
+const UNREACHABLE = {
+  severity: "error",
+  message: "the workbench's server does not answer",
+  hints: ["start `houserule serve` again; your text is still here"],
+  place: null,
+};
+
+/**
+ * @param {string} route
+ * @param {object} body
+ * @param {AbortSignal} [signal]
+ */
+async function post(route, body, signal) {
+  const headers = { "Content-Type": "application/json" };
+  const request = { method: "POST", headers, body: JSON.stringify(body), signal };
+  const response = await fetch(`api/${route}`, request).catch(() => {
+    signal?.throwIfAborted();
+    throw new Refusal(0, [UNREACHABLE]);
+  });
+  if (!response.ok) throw new Refusal(response.status, (await response.json()).problems);
+  return response;
+}
+
+/**
+ * Aborting closes the connection, which stops the server's work too.
+ * @template {keyof Routes} Route
+ * @param {Route} route
+ * @param {object} body
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Routes[Route]>}
+ */
+export async function call(route, body, signal) {
+  const answer = await (await post(route, body, signal)).json();
+  signal?.throwIfAborted();
+  return answer;
+}
+
+/**
+ * @param {string} route
+ * @param {object} body
+ * @param {string} name
+ */
+export async function download(route, body, name) {
+  const href = URL.createObjectURL(await (await post(route, body)).blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * @param {unknown} error
+ * @returns {Problem[]}
+ */
+export function problemsOf(error) {
+  if (error instanceof Refusal) return error.problems;
+  return [{ severity: "error", message: String(error), hints: [], place: null }];
+}
+
+/**
+ * Wraps a job so that starting it cancels the one before, and only the latest can fail.
+ * @param {(signal: AbortSignal) => Promise<void>} job
+ * @param {(problems: Problem[]) => void} failed
+ * @returns {(delay?: number) => void} starts the job after so many milliseconds
+ */
+export function latest(job, failed) {
+  let current = new AbortController();
+  return (delay = 0) => {
+    current.abort();
+    const { signal } = (current = new AbortController());
+    const start = () => job(signal).catch((error) => signal.aborted || failed(problemsOf(error)));
+    setTimeout(() => signal.aborted || start(), delay);
+  };
+}

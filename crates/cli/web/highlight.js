@@ -1,0 +1,81 @@
+// Colours for the rule language, a line at a time: no token spans two lines.
+
+import { element } from "./dom.js";
+
+const RESERVED =
+  "let var if else match for in while break continue return and or not true false measure " +
+  "require note base";
+// These are keywords only at the start of a declaration, and elsewhere ordinary names.
+const DECLARING =
+  "title param rule house replace new use compare sweep only trials trial seed method check " +
+  "chart enum record";
+// These are keywords only between two values.
+const JOINING = "where within step by as rises falls with";
+
+const LETTER = String.raw`[\p{L}\p{M}\p{N}_]`;
+const MODIFIERS = String.raw`(?:(?:(?:k[hl]?|d[hl]?|r[or]|cs|!(?!=))(?:[<>]=)?\d*))*`;
+const anyOf = (/** @type {string} */ words) => `(?:${words.replaceAll(" ", "|")})(?!${LETTER})`;
+const PATTERNS = {
+  doc: "##.*",
+  comment: "#.*",
+  string: String.raw`"(?:\\.|[^"\\])*"?`,
+  dice: String.raw`(?:\d*[dD](?:\d+|%|F|(?=\())|\d+k(?:\d+|(?=\())|(?<=\))k[hl]?\d*)${MODIFIERS}(?!${LETTER})`,
+  number: String.raw`\d[\d_]*(?:\.\d+)?%?`,
+  keyword: [
+    anyOf(RESERVED),
+    String.raw`${anyOf(DECLARING)}(?= [^=+\-*/<>!])(?<=(?:^|[{;] ?|^replace |new )\s{0,8}[a-z]+)`,
+    String.raw`(?<= )${anyOf(JOINING)}(?= (?:${LETTER}|[(-]))(?! ${anyOf(RESERVED.replace(" not", ""))})`,
+  ].join("|"),
+  name: `${LETTER}+`,
+};
+const KINDS = Object.keys(PATTERNS);
+const TOKEN = new RegExp(
+  Object.values(PATTERNS)
+    .map((pattern) => `(${pattern})`)
+    .join("|"),
+  "gu",
+);
+const LONGEST_COLOURED_LINE = 2000;
+
+/**
+ * @param {string} line
+ * @returns {{ start: number, end: number, kind: string }[]} pieces that cover the whole line
+ */
+function tokens(line) {
+  const found = [];
+  let end = 0;
+  for (const match of line.slice(0, LONGEST_COLOURED_LINE).matchAll(TOKEN)) {
+    const kind = KINDS[match.slice(1).findIndex((group) => group !== undefined)];
+    if (kind === "name") continue;
+    found.push({ start: end, end: match.index, kind: "plain" });
+    end = match.index + match[0].length;
+    found.push({ start: match.index, end, kind });
+  }
+  return [...found, { start: end, end: line.length, kind: "plain" }];
+}
+
+/**
+ * One line in colour, with a part of it underlined if asked.
+ * @param {string} line
+ * @param {{ start: number, end: number }} [marked]
+ * @returns {Node[]}
+ */
+export function paintLine(line, marked) {
+  const pieces = tokens(line);
+  const between = (/** @type {number} */ from, /** @type {number} */ to) =>
+    pieces.flatMap(({ start, end, kind }) => {
+      const text = line.slice(Math.max(start, from), Math.min(end, to));
+      return text ? [element("span", { className: `token-${kind}` }, text)] : [];
+    });
+  if (!marked) return between(0, line.length);
+  // Something missing at the end of a line is marked on the last character that is there.
+  const start = Math.max(0, Math.min(marked.start, line.length - 1));
+  const end = Math.max(marked.end, start + 1);
+  const mark = element("mark", {}, ...between(start, end));
+  return [...between(0, start), mark, ...between(end, line.length)];
+}
+
+/** @param {string} source */
+export function paint(source) {
+  return source.split("\n").flatMap((line, i) => [i > 0 && "\n", ...paintLine(line)]);
+}

@@ -1,0 +1,43 @@
+// Errors and warnings, each with its place and its hints.
+
+import { element, fill, part } from "./dom.js";
+import { goTo, mark } from "./editor.js";
+import { paintLine } from "./highlight.js";
+
+/** @import { Problem } from "./types.js" */
+
+/**
+ * Text in which `backticks` stand around code.
+ * @param {string} text
+ */
+export function prose(text) {
+  return text.split(/`([^`]+)`/).map((piece, i) => (i % 2 ? element("code", {}, piece) : piece));
+}
+
+/** @param {Problem} problem */
+export function problemView({ severity, message, hints, place }) {
+  const link =
+    place?.is_open && element("button", { onclick: () => goTo(place) }, `Line ${place.line}`);
+  const quote =
+    place &&
+    !place.is_open &&
+    element(
+      "pre",
+      {},
+      element("span", { className: "faint" }, `${place.file}:${place.line}  `),
+      ...paintLine(place.text, place),
+    );
+  return element(
+    "div",
+    { className: `problem ${severity}` },
+    element("p", {}, link, element("strong", {}, ...prose(message))),
+    quote,
+    ...hints.map((hint) => element("p", {}, "Hint: ", ...prose(hint))),
+  );
+}
+
+/** @param {Problem[]} problems */
+export function showProblems(problems) {
+  mark(problems);
+  fill(part("problems"), problems.map(problemView));
+}

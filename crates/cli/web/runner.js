@@ -1,0 +1,89 @@
+// Runs the open file after every change: roughly at first, then better, until the next change.
+
+import { call, latest } from "./api.js";
+import { showCharts } from "./charts.js";
+import { showChecks } from "./checks.js";
+import { clearControls, overrides, showControls } from "./controls.js";
+import { fill, part } from "./dom.js";
+import { sources } from "./file.js";
+import { prose, showProblems } from "./problems.js";
+import { useResults } from "./table.js";
+import { refreshTab } from "./tabs.js";
+
+/** @import { Outcome, Problem } from "./types.js" */
+
+/** Long enough to skip the states within a burst of typing. */
+const TYPING_PAUSE = 60;
+/** A mistake is mostly a line half typed, so it is pointed out a little later. */
+const PATIENCE = 350;
+
+/** @type {Outcome | undefined} */
+let shown;
+let complaint = 0;
+
+/**
+ * @param {"working" | "refining" | "done" | "failed"} state
+ * @param {string} words
+ */
+function setState(state, words) {
+  part("results").dataset.state = state;
+  part("status").textContent = words;
+}
+
+/** @param {Outcome | undefined} outcome */
+function show(outcome) {
+  shown = outcome;
+  showCharts(outcome);
+  showChecks(outcome);
+  useResults(outcome);
+}
+
+/** @param {AbortSignal} signal */
+async function run(signal) {
+  const files = sources();
+  const outline = await call("outline", files, signal);
+  part("title").textContent = outline.title;
+  fill(part("description"), prose(outline.description));
+  showProblems(outline.problems);
+  showControls(outline);
+  refreshTab("trace");
+  refreshTab("odds");
+  const request = { ...files, ...overrides() };
+  /** @type {string | null} */
+  let stage = "rough";
+  while (stage) {
+    /** @type {Outcome} */
+    const outcome = await call("run", { ...request, stage }, signal);
+    show(outcome);
+    showProblems(outcome.problems);
+    stage = outcome.next;
+    if (stage) setState("refining", `${outcome.method}, refining…`);
+    else setState("done", outcome.method);
+  }
+}
+
+/** @param {Problem[]} problems */
+function fail(problems) {
+  const isFresh = part("results").dataset.state === "refining";
+  const complain = () => {
+    showProblems(problems);
+    const kept = isFresh ? `Stopped at ${shown?.method}` : "Out of date: see the error";
+    setState("failed", shown ? kept : "No results: see the error");
+  };
+  complaint = window.setTimeout(complain, shown ? PATIENCE : 0);
+}
+
+const start = latest(run, fail);
+
+/** @param {boolean} isAnotherFile */
+export function rerun(isAnotherFile) {
+  clearTimeout(complaint);
+  if (isAnotherFile) {
+    clearControls();
+    show(undefined);
+    showProblems([]);
+    for (const id of ["title", "description", "trace-story"]) fill(part(id), []);
+  }
+  setState("working", "Running…");
+  start(isAnotherFile ? 0 : TYPING_PAUSE);
+}

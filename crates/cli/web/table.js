@@ -1,0 +1,94 @@
+// The tables. The server sorts and filters all the rows, and sends a page of them.
+
+import { call, latest } from "./api.js";
+import { element, fill, find, options, part } from "./dom.js";
+import { fetchFrom } from "./downloads.js";
+import { problemView } from "./problems.js";
+import { refreshTab } from "./tabs.js";
+
+/** @import { Outcome, Rows } from "./types.js" */
+
+const choice = find("table-name", HTMLSelectElement);
+const filter = find("table-filter", HTMLInputElement);
+
+/** @type {Outcome | undefined} */
+let results;
+/** @type {{ column: string, is_descending: boolean } | null} */
+let sort = null;
+let first = 0;
+
+/** @param {number} row */
+function turnTo(row) {
+  first = row;
+  refreshTable();
+}
+
+/** @param {Rows["columns"][number]} column */
+function heading({ name, is_number }) {
+  const current = sort?.column === name ? sort : null;
+  const onclick = () => {
+    sort = current?.is_descending ? null : { column: name, is_descending: Boolean(current) };
+    turnTo(0);
+  };
+  const ariaSort = current && (current.is_descending ? "descending" : "ascending");
+  const button = element("button", { id: `sort ${name}`, onclick }, name);
+  return element("th", { scope: "col", className: is_number ? "number" : "", ariaSort }, button);
+}
+
+/** @param {Rows} page */
+function show({ columns, rows, first, matching, page_size }) {
+  const cell = (/** @type {string} */ text, /** @type {number} */ i) =>
+    element("td", { className: columns[i].is_number ? "number" : "" }, text);
+  const head = element("thead", {}, element("tr", {}, ...columns.map(heading)));
+  const body = element("tbody", {}, ...rows.map((row) => element("tr", {}, ...row.map(cell))));
+  fill(part("table-rows"), [element("table", {}, head, body)]);
+  const [from, to, all] = [first + 1, first + rows.length, matching].map((n) =>
+    n.toLocaleString("en"),
+  );
+  part("table-count").textContent = matching
+    ? `Rows ${from} to ${to} of ${all}`
+    : "No row matches.";
+  for (const [id, row] of Object.entries({
+    previous: first - page_size,
+    next: first + page_size,
+  })) {
+    const button = find(`table-${id}`, HTMLButtonElement);
+    button.hidden = matching <= page_size;
+    button.disabled = row < 0 || row >= matching;
+    button.onclick = () => turnTo(row);
+  }
+}
+
+export const refreshTable = latest(
+  async (signal) => {
+    if (!results) return;
+    const request = { id: results.id, table: choice.value, filter: filter.value, sort, first };
+    show(await call("rows", request, signal));
+  },
+  (problems) => fill(part("table-rows"), problems.map(problemView)),
+);
+
+/** @param {Outcome | undefined} outcome */
+export function useResults(outcome) {
+  results = outcome;
+  const tables = outcome?.tables ?? [];
+  if (tables.join() !== [...choice.options].map((option) => option.value).join()) {
+    const chosen = choice.value;
+    fill(choice, options(tables));
+    if (tables.includes(chosen)) choice.value = chosen;
+  }
+  if (!outcome) {
+    [sort, first, filter.value] = [null, 0, ""];
+    fill(part("table-rows"), []);
+    fill(part("table-count"), []);
+  }
+  refreshTab("table");
+}
+
+export function startTable() {
+  choice.onchange = filter.oninput = () => turnTo(0);
+  for (const format of ["csv", "parquet"]) {
+    part(`download-${format}`).onclick = () =>
+      results && fetchFrom(results, `${choice.value}.${format}`);
+  }
+}

@@ -1,0 +1,64 @@
+// One trial, told step by step.
+
+import { call, latest } from "./api.js";
+import { cells, overrides } from "./controls.js";
+import { element, fill, find, options, part } from "./dom.js";
+import { sources } from "./file.js";
+import { problemView } from "./problems.js";
+
+const until = find("trace-until", HTMLInputElement);
+/** The value picked for `variant` and for each sweep. */
+const picked = /** @type {Map<string, string>} */ (new Map());
+let seed = 1;
+
+/**
+ * @param {string} name
+ * @param {string[]} values
+ */
+function chooser(name, values) {
+  const list = element("select", { id: `trace ${name}` }, ...options(values));
+  const earlier = picked.get(name);
+  if (earlier !== undefined && values.includes(earlier)) list.value = earlier;
+  list.onchange = () => {
+    picked.set(name, list.value);
+    refreshTrace();
+  };
+  return { name, list };
+}
+
+/** @param {AbortSignal} signal */
+async function trace(signal) {
+  const { variants, sweeps } = cells();
+  const variant = chooser("variant", variants);
+  const point = sweeps.map(({ name, values }) => chooser(name, values));
+  const choosers = [variant, ...point].filter(({ list }) => list.length > 1);
+  const fields = choosers.map(({ name, list }) =>
+    element("label", { className: "field" }, name, list),
+  );
+  fill(part("trace-cell"), fields);
+  const request = {
+    ...sources(),
+    ...overrides(),
+    variant: variant.list.value,
+    point: Object.fromEntries(point.map(({ name, list }) => [name, list.value])),
+    seed,
+    until: until.value.trim() || null,
+  };
+  const { story, problems } = await call("trace", request, signal);
+  fill(part("trace-story"), [
+    ...problems.map(problemView),
+    element("pre", { className: "card" }, story),
+  ]);
+}
+
+export const refreshTrace = latest(trace, (problems) =>
+  fill(part("trace-story"), problems.map(problemView)),
+);
+
+export function startTrace() {
+  part("trace-form").onsubmit = (event) => {
+    event.preventDefault();
+    seed += 1;
+    refreshTrace();
+  };
+}

@@ -1,0 +1,141 @@
+// What the server sends, as src/serve writes it, and what the page keeps.
+
+export interface Place {
+  file: string;
+  /** Whether it is in the file that the editor shows. */
+  is_open: boolean;
+  line: number;
+  /** The whole line, and the UTF-16 units of it to underline. */
+  text: string;
+  start: number;
+  end: number;
+}
+
+export interface Problem {
+  severity: "error" | "warning";
+  message: string;
+  hints: string[];
+  place: Place | null;
+}
+
+export interface Draft {
+  kind: "file" | "example" | "new";
+  path: string;
+  text: string;
+  /** The text as it was opened or last saved, and the stamp of the file that held it. */
+  original: string;
+  stamp: string | null;
+}
+
+export interface Listed {
+  path: string;
+  title: string;
+}
+
+export interface Listing {
+  folder: string;
+  files: (Listed & { is_scenario: boolean })[];
+  is_complete: boolean;
+  examples: Listed[];
+  books: string[];
+}
+
+export interface Parameter {
+  name: string;
+  value: string;
+  kind: "int" | "bool" | "enum" | "other";
+  choices: string[];
+  description: string;
+  is_own: boolean;
+}
+
+export interface Sweep {
+  name: string;
+  values: string[];
+}
+
+export interface Outline {
+  title: string;
+  description: string;
+  variants: string[];
+  houses: { name: string; description: string }[];
+  parameters: Parameter[];
+  sweeps: Sweep[];
+  problems: Problem[];
+}
+
+export interface Chart {
+  title: string;
+  file: string;
+  svg: string;
+}
+
+export interface Verdict {
+  name: string;
+  text: string;
+  status: "pass" | "fail" | "undecided" | "skipped";
+  details: string[];
+  place: Place;
+}
+
+export interface Outcome {
+  /** Names these results in later requests. */
+  id: number;
+  name: string;
+  /** The stage to ask for next, unless these results are final. */
+  next: string | null;
+  method: string;
+  charts: Chart[];
+  verdicts: Verdict[];
+  tables: string[];
+  problems: Problem[];
+}
+
+export interface Rows {
+  columns: { name: string; is_number: boolean }[];
+  rows: string[][];
+  first: number;
+  matching: number;
+  page_size: number;
+}
+
+export interface Odds {
+  outcome: string;
+  exactly: string;
+  at_least: string;
+  at_most: string;
+  chance: number;
+}
+
+export interface Answer {
+  title: string;
+  words: string;
+  method: string;
+  measures: { name: string; headline: string; rows: Odds[] }[];
+  problems: Problem[];
+}
+
+export interface Entry {
+  name: string;
+  signature: string;
+  description: string;
+  is_house: boolean;
+}
+
+export interface Block {
+  kind: "heading" | "text" | "source" | "change";
+  text: string;
+}
+
+export interface Routes {
+  list: Listing;
+  open: { text: string; stamp: string | null };
+  save: { path: string; stamp: string };
+  outline: Outline;
+  run: Outcome;
+  rows: Rows;
+  trace: { story: string; problems: Problem[] };
+  odds: Answer;
+  book: { chapters: { file: string; description: string; entries: Entry[] }[] };
+  entry: { blocks: Block[] };
+}
