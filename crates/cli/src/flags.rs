@@ -4,9 +4,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
-use houserule_rules::{Overrides, outline};
+use houserule_rules::{Outline, Overrides, outline};
+use houserule_sim::Options;
 
 use crate::amounts;
+use crate::shell::Line;
 
 const EXAMPLES: &str = "\
 Start here:
@@ -188,12 +190,18 @@ pub struct Trace {
     /// Find a trial that fails
     #[arg(long, conflicts_with = "until")]
     pub failing: bool,
-    /// Another seed gives another trial [default: 1]
+    /// The variant to play [default: the first]
+    #[arg(long, value_name = "NAME")]
+    pub variant: Option<String>,
+    /// Another seed gives another trial [default: the scenario's, else 1]
     #[arg(long, value_name = "N", value_parser = amounts::seed, allow_negative_numbers = true)]
     pub seed: Option<u64>,
     /// Tell only the dice, the notes and the measures
     #[arg(long)]
     pub brief: bool,
+    /// Tell everything: the workings of every rule, and long values whole
+    #[arg(long, conflicts_with = "brief")]
+    pub full: bool,
     #[command(flatten)]
     pub changes: Changes,
 }
@@ -323,6 +331,30 @@ impl Flags {
 
 fn is_negated(argument: &str) -> bool {
     argument.starts_with('-') && !argument.starts_with("--") && argument != "-h"
+}
+
+impl Engine {
+    /// Flags win over what the scenario declares, and that over the command's usual method.
+    pub fn options(&self, outline: &Outline, usual: outline::Method) -> Options {
+        let declared = Options::declared(outline, usual);
+        // `trials 1000` in a file is a count, which would make a poor cap for a precision.
+        let declared_trials = declared.trials.filter(|_| self.precision.is_none());
+        Options {
+            method: self.method.map_or(declared.method, Into::into),
+            trials: self.trials.or(declared_trials),
+            seed: self.seed.unwrap_or(declared.seed),
+            precision: self.precision,
+        }
+    }
+
+    /// The same flags, on a command to suggest.
+    pub fn repeat(&self, line: Line) -> Line {
+        let method = self.method.and_then(|method| method.to_possible_value());
+        line.flag("--method", method.as_ref().map(|method| method.get_name()))
+            .flag("--trials", self.trials)
+            .flag("--precision", self.precision.map(|share| format!("{}%", (share * 100.0) as f32)))
+            .flag("--seed", self.seed)
+    }
 }
 
 impl Changes {

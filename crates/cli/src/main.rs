@@ -2,9 +2,14 @@
 
 mod amounts;
 mod commands;
+mod finding;
 mod flags;
+mod progress;
 mod serve;
+mod shell;
+mod study;
 mod terminal;
+mod views;
 
 use std::process::{self, ExitCode};
 use std::thread;

@@ -46,6 +46,11 @@ pub fn plain(text: &str) -> String {
     text.chars().filter(|&mark| Paint::escape(mark).is_none()).collect()
 }
 
+/// A user's text, fit to hand to a library that prints.
+pub fn harmless(text: &str) -> String {
+    printable(&plain(text)).into_owned()
+}
+
 /// Text in which nothing can command the terminal or reverse the line.
 fn printable(text: &str) -> Cow<'_, str> {
     let is_unsafe = |c: char| {
@@ -83,12 +88,11 @@ pub fn remark(text: &str) {
 }
 
 pub fn complain(diagnostic: &Diagnostic) {
-    let clean = |text: &String| printable(&plain(text)).into_owned();
     let mut diagnostic = diagnostic.clone();
-    diagnostic.message = clean(&diagnostic.message);
-    diagnostic.hints = diagnostic.hints.iter().map(clean).collect();
+    diagnostic.message = harmless(&diagnostic.message);
+    diagnostic.hints = diagnostic.hints.iter().map(|hint| harmless(hint)).collect();
     if let Some(place) = &mut diagnostic.place {
-        place.file = clean(&place.file);
+        place.file = harmless(&place.file);
     }
     let _ = writeln!(anstream::stderr().lock(), "{}", diagnostic.render(true));
 }

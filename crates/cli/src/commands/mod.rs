@@ -1,5 +1,9 @@
 //! One module for each command.
 
+mod new;
+mod rules;
+mod trace;
+
 use clap::CommandFactory;
 use houserule_rules::Diagnostic;
 use houserule_sim::Cancel;
@@ -20,6 +24,9 @@ pub enum Exit {
 
 pub fn perform(command: Command, cancel: &Cancel) -> Result<Exit, Diagnostic> {
     match command {
+        Command::Trace(flags) => trace::perform(&flags, cancel),
+        Command::Rules(flags) => rules::perform(&flags),
+        Command::New(flags) => new::perform(&flags),
         Command::Serve(flags) => serve::run(&flags.folder, flags.port, cancel).map(|()| Exit::Fine),
         Command::Completions { shell } => {
             // clap_complete panics if it cannot write, so it is given a buffer.

@@ -1,0 +1,102 @@
+//! `houserule trace`.
+
+use houserule_rules::{Cell, Diagnostic, Outline, nearest};
+use houserule_sim::{Cancel, RunError, Trace, Wanted};
+
+use super::Exit;
+use crate::study::{self, Study};
+use crate::terminal::{self, Paint};
+use crate::views::telling::{self, Detail, Kind};
+use crate::views::words;
+use crate::{finding, flags};
+
+/// Of a longer telling, only the start and the end are shown.
+const LINES_SHOWN: usize = 1000;
+
+pub fn perform(flags: &flags::Trace, cancel: &Cancel) -> Result<Exit, Diagnostic> {
+    let study = Study::load(&finding::file(&flags.file)?, &flags.changes.overrides())?;
+    let (scenario, outline) = (&study.scenario, study.outline());
+    let cell = Cell { variant: variant(outline, flags.variant.as_deref())?, point: 0 };
+    let claim = flags.until.as_ref().map(|text| scenario.claim("--until", text)).transpose()?;
+    let wanted = match &claim {
+        Some(claim) => Wanted::Until(claim),
+        None if flags.failing => Wanted::Failure,
+        None => Wanted::First,
+    };
+    let seed = flags.seed.or(outline.seed).unwrap_or(1);
+    let trace = houserule_sim::trace(scenario, cell, seed, wanted, cancel).map_err(|error| {
+        match (error, other_cells(outline)) {
+            (RunError::Refused(error), Some(others)) if error.place.is_none() => {
+                error.hint(format!("this was {}; {others}", outline.describe(cell)))
+            }
+            (error, _) => study::diagnostic(error),
+        }
+    })?;
+    terminal::say(&heading(outline, cell, seed, &trace));
+    terminal::say(&story(&trace, flags));
+    if let Some(failure) = trace.failure {
+        return Err(failure);
+    }
+    let others = other_cells(outline).map(|others| format!("; {others}")).unwrap_or_default();
+    let next = format!("--seed {} tells another trial{others}.", seed.wrapping_add(1));
+    terminal::remark(&format!("\n{}", Paint::Faint.on(next)));
+    Ok(Exit::Fine)
+}
+
+fn variant(outline: &Outline, name: Option<&str>) -> Result<usize, Diagnostic> {
+    let Some(name) = name.map(|name| name.replace(' ', "")) else { return Ok(0) };
+    outline.variants.iter().position(|variant| *variant == name).ok_or_else(|| {
+        let error = Diagnostic::error(format!("`{name}` is not a variant of {}", outline.name));
+        match nearest(&name, outline.variants.iter().map(String::as_str)) {
+            Some(near) => error.hint(format!("did you mean `{near}`?")),
+            None => error
+                .hint(format!("its variants are {}", outline.variants.join(", ")))
+                .hint("--compare NAME plays any other house rule"),
+        }
+    })
+}
+
+fn other_cells(outline: &Outline) -> Option<String> {
+    let variant = (outline.variants.len() > 1).then(|| "--variant".to_owned());
+    let sweep = outline.sweeps.iter().find(|sweep| sweep.values.len() > 1);
+    let flags: Vec<_> = variant.into_iter().chain(sweep.map(|s| format!("--set {}=…", s.name))).collect();
+    (!flags.is_empty()).then(|| format!("{} picks another cell", flags.join(" or ")))
+}
+
+fn heading(outline: &Outline, cell: Cell, seed: u64, trace: &Trace) -> String {
+    let found = match trace.tries {
+        1 => String::new(),
+        tries => format!(", found in {}", words::counted(tries, "trial")),
+    };
+    let title = Paint::Bold.on(outline.title.as_ref().unwrap_or(&outline.name));
+    format!("{title}\n{}, seed {seed}{found}\n ", outline.describe(cell))
+}
+
+fn story(trace: &Trace, flags: &flags::Trace) -> String {
+    let detail = match () {
+        _ if flags.brief => Detail::Brief,
+        _ if flags.full => Detail::Full,
+        _ => Detail::Usual,
+    };
+    let mut lines: Vec<_> = telling::tell(&trace.steps, detail).iter().map(painted).collect();
+    if lines.len() > LINES_SHOWN && !flags.full {
+        let middle = LINES_SHOWN * 9 / 10..lines.len() - LINES_SHOWN / 10;
+        let gap = format!("… {} more; --full shows them", words::counted(middle.len(), "line"));
+        lines.splice(middle, [Paint::Doubtful.on(gap)]);
+    }
+    if trace.omitted > 0 {
+        let steps = words::counted(trace.omitted, "later step");
+        lines.push(Paint::Doubtful.on(format!("… the trial is too long to tell: {steps} left out")));
+    }
+    lines.join("\n")
+}
+
+fn painted(line: &telling::Line) -> String {
+    let text = match line.kind {
+        Kind::Rule => Paint::Faint.on(&line.text),
+        Kind::Dice | Kind::Change => line.text.clone(),
+        Kind::Note => Paint::Bold.on(format!("» {}", line.text)),
+        Kind::Measure => Paint::Good.on(&line.text),
+    };
+    "  ".repeat(line.depth) + &text
+}

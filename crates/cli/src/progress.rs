@@ -1,0 +1,52 @@
+//! Says how long a job will take: with a bar on a terminal, and in words when it is long.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use houserule_sim::{Cancel, Progress, Watch};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::terminal::{self, Paint};
+use crate::views::words;
+
+/// Quick jobs show nothing, and the pace of the first moments is no guide.
+const SETTLING: Duration = Duration::from_millis(300);
+const LONG: Duration = Duration::from_secs(10);
+const BAR_STEPS: u64 = 1000;
+
+struct Meter<'a> {
+    name: &'a str,
+    started: Instant,
+    bar: ProgressBar,
+    /// The time left that is worth putting into words.
+    notable: Mutex<Duration>,
+}
+
+pub fn watching<T>(name: &str, cancel: &Cancel, job: impl FnOnce(&Watch<'_>) -> T) -> T {
+    let style = ProgressStyle::with_template("{bar:24} {percent:>3}% {wide_msg}");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(BAR_STEPS).with_style(style);
+    let meter = Meter { name, started: Instant::now(), bar, notable: Mutex::new(LONG) };
+    let outcome = job(&Watch { cancel: cancel.clone(), progress: Some(&|now| meter.show(now)) });
+    meter.bar.finish_and_clear();
+    outcome
+}
+
+impl Meter<'_> {
+    fn show(&self, progress: Progress) {
+        let Some(left) = progress.time_left.filter(|_| self.started.elapsed() > SETTLING) else {
+            return;
+        };
+        let (name, time) = (terminal::harmless(self.name), words::roughly(left));
+        if let Ok(mut notable) = self.notable.try_lock()
+            && left > *notable
+        {
+            *notable = left.saturating_mul(3);
+            let advice = "Ctrl-C stops it; a smaller sweep or fewer --trials is quicker.";
+            let note = format!("{} {name} will take about {time}. {advice}", Paint::Bold.on("note:"));
+            self.bar.suspend(|| terminal::remark(&note));
+        }
+        self.bar.set_message(format!("{time} left of {name}"));
+        self.bar.set_position((progress.share * BAR_STEPS as f64) as u64);
+    }
+}
