@@ -9,9 +9,11 @@ mod results;
 mod run;
 pub mod sampler;
 pub mod solver;
+mod statistics;
 mod tracer;
 mod tune;
 mod verdict;
+mod words;
 
 pub use baseline::{Aspect, Blessing, Change, Changes, Label, Snapshot, StoredRow, bless, diff};
 pub use cancel::Cancel;

@@ -1,9 +1,16 @@
 //! The values of some swept parameters that best reach a goal.
 
-use houserule_rules::Diagnostic;
-use houserule_rules::query::{Claim, Written};
+use std::collections::BTreeMap;
 
+use houserule_rules::query::{Arithmetic, Claim, Quantity, Relation, Selection, Written};
+use houserule_rules::{Diagnostic, Outline};
+
+use crate::results::{Form, leaves};
+use crate::statistics::{Confidence, slack};
 use crate::{Estimate, Results, Site};
+
+/// The chance of calling a winner among values that are in truth equal.
+const RISK: f64 = 0.05;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Goal {
@@ -55,6 +62,123 @@ pub fn tune(
     goal: &Goal,
     overall: bool,
 ) -> Result<Tuned, Diagnostic> {
-    let _ = (results, varied, goal, overall);
-    todo!()
+    let outline = &results.outline;
+    let varied = varied.iter().map(|name| sweep(outline, name)).collect::<Result<Vec<_>, _>>()?;
+    let Written { text, quantity } = goal.score()?;
+    let others: Vec<_> = (0..outline.sweeps.len()).filter(|it| !varied.contains(it)).collect();
+    let everywhere = Selection {
+        text: None,
+        points: (0..outline.points.len()).collect(),
+        at: i32::MIN..=i32::MAX,
+    };
+    let values = |site: Site, sweeps: &[usize]| -> Vec<usize> {
+        sweeps.iter().map(|&sweep| outline.points[site.point][sweep]).collect()
+    };
+    // For each choice, each candidate's sites.
+    let mut contests = BTreeMap::<_, BTreeMap<_, Vec<Site>>>::new();
+    for site in results.sites(&[&quantity], &everywhere) {
+        let place = (!overall).then(|| (values(site, &others), site.at));
+        contests
+            .entry((site.variant, place))
+            .or_default()
+            .entry(values(site, &varied))
+            .or_default()
+            .push(site);
+    }
+    let judge = Judge { results, goal, quantity: &quantity, overall };
+    let choices: Vec<_> =
+        contests.into_values().map(|it| judge.choose(it.into_values().collect())).collect();
+    if choices.iter().all(|choice| choice.candidates.is_empty()) {
+        let error = Diagnostic::error(format!("`{text}` has no value anywhere"));
+        return Err(error.hint("a measure in it is never reached, or it divides by zero"));
+    }
+    let is_chance = results.is_chance(&quantity);
+    Ok(Tuned {
+        varied,
+        others: if overall { Vec::new() } else { others },
+        score_text: text,
+        is_chance,
+        choices,
+    })
+}
+
+fn sweep(outline: &Outline, name: &str) -> Result<usize, Diagnostic> {
+    outline.sweeps.iter().position(|sweep| sweep.name == name.trim()).ok_or_else(|| {
+        Diagnostic::error(format!("`{name}` has only one value to choose from"))
+            .hint(format!("give it several, as in `--vary {name}=0..5`"))
+    })
+}
+
+impl Goal {
+    fn score(&self) -> Result<Written, Diagnostic> {
+        match self {
+            Self::Maximize(score) | Self::Minimize(score) => Ok(score.clone()),
+            Self::Target(Claim::Compare { left, relation: Relation::Equal, right, .. }) => {
+                let is_simple = leaves(&right.quantity).len() == 1;
+                let subtracted =
+                    if is_simple { right.text.clone() } else { format!("({})", right.text) };
+                let [a, b] = [left, right].map(|side| Box::new(side.quantity.clone()));
+                let quantity = Quantity::Arithmetic(Arithmetic::Subtract, a, b);
+                Ok(Written { text: format!("{} - {subtracted}", left.text), quantity })
+            }
+            Self::Target(_) => Err(Diagnostic::error("a target is one `==` between two values")
+                .hint("as in `--target \"hit == 65%\"`; see also `--maximize` and `--minimize`")),
+        }
+    }
+}
+
+struct Judge<'a> {
+    results: &'a Results,
+    goal: &'a Goal,
+    quantity: &'a Quantity,
+    overall: bool,
+}
+
+impl Judge<'_> {
+    fn choose(&self, mut entrants: Vec<Vec<Site>>) -> Choice {
+        let first = entrants[0][0];
+        let site = Site { at: first.at.filter(|_| !self.overall), ..first };
+        for sites in &mut entrants {
+            sites.retain(|&site| self.results.estimate(self.quantity, site).is_some());
+        }
+        // A mean over fewer points is no fair match for one over all of them.
+        let most = entrants.iter().map(Vec::len).max().unwrap_or(0);
+        entrants.retain(|sites| sites.len() == most && most > 0);
+        let strict = Confidence::strict(RISK / entrants.len().max(1) as f64);
+        let mut ranked: Vec<_> =
+            entrants.iter().map(|sites| (sites, self.merit(sites, strict))).collect();
+        rank(&mut ranked);
+        let candidate = |(position, (sites, merit)): (usize, &(&Vec<Site>, Form))| Candidate {
+            point: sites[0].point,
+            score: self.score(sites, Confidence::Usual).estimate(),
+            is_rival: position > 0 && ranked[0].1.minus(merit).interval().low <= slack(merit.value),
+        };
+        let candidates: Vec<_> = ranked.iter().enumerate().map(candidate).collect();
+        Choice { site, rivals: candidates.iter().filter(|it| it.is_rival).count(), candidates }
+    }
+
+    fn score(&self, sites: &[Site], confidence: Confidence) -> Form {
+        let is_size = self.overall && matches!(self.goal, Goal::Target(_));
+        let forms =
+            sites.iter().filter_map(|&it| self.results.form(self.quantity, it, confidence).ok());
+        let forms = forms.map(|form| if is_size { form.abs() } else { form });
+        forms.fold(Form::exact(0.0), |sum, form| sum.plus(&form)).times(1.0 / sites.len() as f64)
+    }
+
+    /// More is better.
+    fn merit(&self, sites: &[Site], confidence: Confidence) -> Form {
+        let score = self.score(sites, confidence);
+        match self.goal {
+            Goal::Maximize(_) => score,
+            Goal::Minimize(_) => score.times(-1.0),
+            Goal::Target(_) => score.abs().times(-1.0),
+        }
+    }
+}
+
+/// Best first. Of those that tie for first within the slack, rounding must not pick the winner.
+fn rank(entrants: &mut [(&Vec<Site>, Form)]) {
+    let best = entrants.iter().map(|(_, merit)| merit.value).fold(f64::NEG_INFINITY, f64::max);
+    let level = |merit: &Form| merit.value.min(best - slack(best));
+    entrants.sort_by(|(_, a), (_, b)| level(b).total_cmp(&level(a)));
 }

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use houserule_rules::outline::MeasureKind;
 use houserule_rules::{Cell, Outline};
 
+use crate::statistics::Interval;
+
 /// The method that gave a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Source {
@@ -108,6 +110,12 @@ pub struct Estimate {
     pub high: f64,
     /// `Sample` if any part of it was sampled.
     pub method: Source,
+}
+
+impl Estimate {
+    pub(crate) fn new(Interval { value, low, high }: Interval, method: Source) -> Self {
+        Self { value, low, high, method }
+    }
 }
 
 /// One outcome of an int measure, for charts and `odds`. All are given that it was reached.

@@ -1,14 +1,37 @@
 //! Runs every cell of a scenario.
-#![allow(unused_variables)]
+
+mod meter;
 mod options;
-use crate::Results;
-use houserule_rules::Scenario;
-pub use options::*;
+mod precision;
+mod queue;
+mod room;
+mod sampling;
+mod solving;
+
+use std::sync::Arc;
+
+use houserule_rules::outline::Method;
+use houserule_rules::{Cell, Diagnostic, Lowering, Scenario};
+
+use self::meter::Meter;
+pub use self::options::{
+    DEFAULT_CAP, DEFAULT_TRIALS, MAX_TRIALS, Options, Progress, RawBatch, RawSink, RunError, Watch,
+};
+use self::queue::map_in_order;
+use self::room::Room;
+use self::sampling::Sampling;
+use self::solving::Solutions;
+use crate::results::CellResults;
+use crate::sampler::Tables;
+use crate::{Cancel, Results};
 
 /// Runs on the current rayon pool, whose threads need `limits::STACK_BYTES` of stack. The results
 /// do not depend on the number of threads.
 pub fn run(scenario: &Scenario, options: &Options, watch: &Watch<'_>) -> Result<Results, RunError> {
-    todo!()
+    let cells: Vec<Cell> = scenario.outline.cells().collect();
+    let run = Run::new(scenario, options, watch, cells.len())?;
+    let cells = map_in_order(&cells, &watch.cancel, |&cell, cancel| run.cell(cell, None, cancel))?;
+    Ok(run.results(cells))
 }
 
 /// Like [`run`], with the same results, also handing every sampled trial to `sink` in order.
@@ -18,5 +41,93 @@ pub fn run_raw(
     watch: &Watch<'_>,
     sink: &mut RawSink<'_>,
 ) -> Result<Results, RunError> {
-    todo!()
+    let run = Run::new(scenario, options, watch, scenario.outline.cells().count())?;
+    let cells = rayon::scope(|_| {
+        let cells = scenario.outline.cells();
+        cells.map(|cell| run.cell(cell, Some(&mut *sink), &watch.cancel)).collect::<Result<_, _>>()
+    })?;
+    Ok(run.results(cells))
+}
+
+/// Brings each of these sampled cells up to a number of trials, with fresh random numbers.
+pub(crate) fn sample_more(
+    scenario: &Scenario,
+    results: &mut Results,
+    targets: &[(Cell, u64)],
+    watch: &Watch<'_>,
+) -> Result<(), RunError> {
+    let run = Run::new(scenario, &results.options, watch, targets.len())?;
+    let samples = map_in_order(targets, &watch.cancel, |&(cell, trials), cancel| {
+        let (program, meter) = (scenario.lower(cell, Lowering::ALL)?, run.meter.cell());
+        let earlier = results.cell(cell).sampled.as_deref();
+        meter.expect(trials - earlier.and_then(|sample| sample.trials).unwrap_or(0));
+        let sample =
+            Sampling::new(&run, cell, &program, &meter, cancel).extend(earlier, trials, None)?;
+        run.room.take(&sample, cell)?;
+        meter.finish();
+        Ok(sample)
+    })?;
+    for (&(cell, _), sample) in targets.iter().zip(samples) {
+        results.cell_mut(cell).sampled = Some(Arc::new(sample));
+    }
+    Ok(())
+}
+
+/// What the cells of a run share.
+struct Run<'a> {
+    scenario: &'a Scenario,
+    options: Options,
+    tables: Tables,
+    solutions: Solutions,
+    room: Room<'a>,
+    meter: Meter<'a>,
+}
+
+impl<'a> Run<'a> {
+    fn new(
+        scenario: &'a Scenario,
+        options: &Options,
+        watch: &Watch<'a>,
+        cells: usize,
+    ) -> Result<Self, Diagnostic> {
+        options.validate()?;
+        Ok(Self {
+            scenario,
+            options: *options,
+            tables: Tables::default(),
+            solutions: Solutions::default(),
+            room: Room::new(&scenario.outline),
+            meter: Meter::new(watch.progress, cells),
+        })
+    }
+
+    fn cell(
+        &self,
+        cell: Cell,
+        sink: Option<&mut RawSink<'_>>,
+        cancel: &Cancel,
+    ) -> Result<CellResults, RunError> {
+        let (program, meter) = (self.scenario.lower(cell, Lowering::ALL)?, self.meter.cell());
+        let exact = self.solve(cell, &program, cancel)?;
+        let mut sampled = None;
+        if exact.is_none() || self.options.method == Method::Both {
+            let sampling = Sampling::new(self, cell, &program, &meter, cancel);
+            sampled = Some(Arc::new(sampling.sample(sink)?));
+        }
+        for tallies in exact.iter().chain(&sampled) {
+            self.room.take(tallies, cell)?;
+        }
+        meter.finish();
+        Ok(CellResults { exact, sampled })
+    }
+
+    fn results(&self, cells: Vec<CellResults>) -> Results {
+        let mut results = Results::new(self.scenario.outline.clone(), self.options, cells);
+        results.warnings.extend(precision::warning(&results));
+        results
+    }
+
+    fn failed(&self, failure: &houserule_rules::Failure, cell: Cell) -> RunError {
+        RunError::TrialFailed { cell, diagnostic: self.scenario.explain(failure, cell) }
+    }
 }

@@ -41,6 +41,18 @@ impl Options {
     pub fn most_trials(&self) -> u64 {
         self.trials.unwrap_or(if self.precision.is_some() { DEFAULT_CAP } else { DEFAULT_TRIALS })
     }
+
+    pub(super) fn validate(&self) -> Result<(), Diagnostic> {
+        if !(1..=MAX_TRIALS).contains(&self.most_trials()) {
+            let error = Diagnostic::error("a cell takes from 1 to 10^15 trials");
+            return Err(error.hint("1,000,000 trials give a chance to about 0.1 points"));
+        }
+        if self.precision.is_some_and(|precision| !(precision > 0.0 && precision < 1.0)) {
+            let error = Diagnostic::error("the precision must be above 0% and below 100%");
+            return Err(error.hint("try `--precision 0.1%`"));
+        }
+        Ok(())
+    }
 }
 
 /// The caller's hold on a long job. The default is never cancelled and hears nothing.

@@ -1,20 +1,65 @@
 //! Judges a scenario's checks.
-#![allow(unused_variables)]
+
+mod hearing;
+mod ruling;
+mod trend;
 mod types;
-use crate::{Results, RunError, Watch};
-use houserule_rules::Scenario;
-pub use types::*;
+
+use std::collections::BTreeSet;
+
+use houserule_rules::{Cell, Scenario};
+
+use self::hearing::hear;
+pub(crate) use self::ruling::{holds, quantities};
+pub use self::types::{Finding, Reading, Status, Verdict};
+use crate::run::sample_more;
+use crate::{DEFAULT_CAP, Results, RunError, Watch};
+
+/// The most trials that undecided checks add to a scenario, in all its cells together.
+const EXTRA_TRIALS: u64 = 2_000_000_000;
 
 /// One verdict for each check, from the results as they are.
 pub fn judge(results: &Results) -> Vec<Verdict> {
-    todo!()
+    (0..results.outline.checks.len()).map(|check| hear(results, check).verdict).collect()
 }
 
-/// Like [`judge`], but samples more in the cells of undecided checks, up to a cap.
+/// Like [`judge`], but doubles the trials in the cells of undecided checks, up to a cap. Progress
+/// starts afresh with each doubling.
 pub fn settle(
     scenario: &Scenario,
     results: &Results,
     watch: &Watch<'_>,
 ) -> Result<Vec<Verdict>, RunError> {
-    todo!()
+    let mut results = results.clone();
+    let mut hearings: Vec<_> =
+        (0..results.outline.checks.len()).map(|check| hear(&results, check)).collect();
+    let mut spare = EXTRA_TRIALS;
+    loop {
+        let wanted = hearings.iter().flat_map(|hearing| hearing.wanted.iter().copied()).collect();
+        let targets = doublings(&results, wanted, &mut spare);
+        if targets.is_empty() {
+            return Ok(hearings.into_iter().map(|hearing| hearing.verdict).collect());
+        }
+        sample_more(scenario, &mut results, &targets, watch)?;
+        for hearing in hearings.iter_mut().filter(|hearing| !hearing.wanted.is_empty()) {
+            *hearing = hear(&results, hearing.verdict.check);
+        }
+    }
+}
+
+/// The next count of trials for each cell that may have more, or none if that would cost too much.
+fn doublings(results: &Results, cells: BTreeSet<Cell>, spare: &mut u64) -> Vec<(Cell, u64)> {
+    let options = results.options;
+    let cap = if options.precision.is_some() { options.most_trials() } else { DEFAULT_CAP };
+    let mut cost = 0;
+    let doubled = cells.into_iter().filter_map(|cell| {
+        let trials = results.cell(cell).best().trials.filter(|&trials| trials < cap)?;
+        let target = (2 * trials).min(cap);
+        cost += target - trials;
+        Some((cell, target))
+    });
+    let targets = doubled.collect();
+    let Some(left) = spare.checked_sub(cost) else { return Vec::new() };
+    *spare = left;
+    targets
 }

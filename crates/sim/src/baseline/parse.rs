@@ -1,0 +1,260 @@
+//! Reads a baseline, which people merge, truncate and edit.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use houserule_rules::outline::SweepValue;
+use houserule_rules::{Diagnostic, Place};
+
+use super::shape::{Range, Shape, fingerprint};
+use super::{END, Entry, HEADER, Label, Snapshot, VERSION, Value};
+use crate::MAX_TRIALS;
+
+const RESTORE: &str =
+    "restore it from version control, or delete it and run `houserule bless` again";
+const SHARE: RangeInclusive<f64> = 0.0..=1.0;
+
+/// What is wrong with a row.
+type Parsed<T> = Result<T, String>;
+
+impl Snapshot {
+    /// Reads a baseline; `file` names it in errors.
+    pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let text = String::from_utf8_lossy(bytes);
+        let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
+        let lines = lines.map(|(text, number)| Line { file, text, number });
+        let mut lines = lines.filter(|line| !line.text.is_empty() && !line.text.starts_with('#'));
+        if let Some(line) = lines.clone().find(Line::is_conflict) {
+            let hint = "keep either side whole, then run `houserule bless` to bring it up to date";
+            return Err(line.error("this baseline has an unresolved merge conflict").hint(hint));
+        }
+        let mut last = lines.next().unwrap_or(Line { file, text: "", number: 1 });
+        last.header()?;
+        if let Err(error) = str::from_utf8(bytes) {
+            let number = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+            let text = text.lines().nth(number - 1).unwrap_or("");
+            return Err(Line { file, text, number }.damaged("this line is not UTF-8 text"));
+        }
+        let mut rows = BTreeMap::new();
+        while let Some(line) = lines.next() {
+            last = line;
+            match (line.text, lines.clone().next()) {
+                (END, None) => return Ok(Self { rows }),
+                (END, Some(extra)) => return Err(extra.damaged("there is more after `end`")),
+                (_, None) => break,
+                _ => {}
+            }
+            let (label, entry) = row(line.text).map_err(|fault| line.damaged(&fault))?;
+            if rows.insert(label, entry).is_some() {
+                return Err(line.damaged("this row is there twice"));
+            }
+        }
+        Err(last.error("this baseline is cut short: its last line should be `end`").hint(RESTORE))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    file: &'a str,
+    text: &'a str,
+    number: usize,
+}
+
+impl Line<'_> {
+    fn is_conflict(&self) -> bool {
+        ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|mark| self.text.starts_with(mark))
+    }
+
+    fn header(self) -> Result<(), Diagnostic> {
+        match self.text.strip_prefix(HEADER).and_then(|version| version.trim().parse::<u64>().ok())
+        {
+            Some(version) if version == VERSION.into() => Ok(()),
+            Some(version) if version > VERSION.into() => {
+                let fact = format!(
+                    "this baseline is from a newer houserule: its format is version {version}, and this one reads version {VERSION}"
+                );
+                Err(self.error(&fact).hint("upgrade houserule"))
+            }
+            _ => {
+                let fact =
+                    format!("this is not a baseline, whose first line is `{HEADER} {VERSION}`");
+                Err(self.error(&fact).hint(RESTORE))
+            }
+        }
+    }
+
+    fn damaged(self, fault: &str) -> Diagnostic {
+        self.error(&format!("this baseline is damaged: {fault}")).hint(RESTORE)
+    }
+
+    fn error(self, fact: &str) -> Diagnostic {
+        let text = excerpt(self.text, 100);
+        let marked = 0..text.len();
+        Diagnostic::error(fact).at(Place {
+            file: self.file.into(),
+            line: self.number,
+            column: 1,
+            text,
+            marked,
+        })
+    }
+}
+
+/// The start of a text, safe to print.
+fn excerpt(text: &str, length: usize) -> String {
+    text.chars().take(length).map(|it| if it.is_control() { '\u{fffd}' } else { it }).collect()
+}
+
+/// Whether a character can stand outside quotes.
+pub(super) fn is_bare(character: char) -> bool {
+    character.is_alphanumeric() || "_.+-".contains(character)
+}
+
+/// A sweep's value that is not in quotes.
+pub(super) fn plain_value(word: &str) -> SweepValue {
+    let typed = word.parse().map(SweepValue::Int).or(word.parse().map(SweepValue::Bool));
+    typed.unwrap_or_else(|_| SweepValue::Text(word.into()))
+}
+
+fn row(line: &str) -> Parsed<(Label, Entry)> {
+    let mut scanner = Scanner(line);
+    let label = scanner.label().ok_or("a row should start like `written armour=12 rounds:`")?;
+    Ok((label, entry(scanner.0)?))
+}
+
+/// What is left of a line.
+struct Scanner<'a>(&'a str);
+
+impl Scanner<'_> {
+    fn label(&mut self) -> Option<Label> {
+        let (variant, mut point) = (self.word()?, Vec::new());
+        let mut name = self.word()?;
+        while self.eat('=') {
+            let is_quoted = self.0.starts_with('"');
+            let value = self.word()?;
+            point.push((
+                name,
+                if is_quoted { SweepValue::Text(value) } else { plain_value(&value) },
+            ));
+            name = self.word()?;
+        }
+        point.sort();
+        let mut at = None;
+        if self.eat('[') {
+            at = Some(self.word()?.parse().ok().filter(|_| self.eat(']'))?);
+        }
+        self.eat(':').then_some(Label { variant, point, measure: name, at })
+    }
+
+    fn eat(&mut self, mark: char) -> bool {
+        self.0.strip_prefix(mark).map(|rest| self.0 = rest).is_some()
+    }
+
+    fn word(&mut self) -> Option<String> {
+        self.0 = self.0.trim_start();
+        if !self.eat('"') {
+            let word;
+            (word, self.0) =
+                self.0.split_at(self.0.find(|it| !is_bare(it)).unwrap_or(self.0.len()));
+            return (!word.is_empty()).then(|| word.into());
+        }
+        let (mut word, mut characters) = (String::new(), self.0.chars());
+        loop {
+            word.push(match characters.next()? {
+                '"' => break,
+                '\\' => match characters.next()? {
+                    'n' => '\n',
+                    'r' => '\r',
+                    escaped => escaped,
+                },
+                plain => plain,
+            });
+        }
+        self.0 = characters.as_str();
+        Some(word)
+    }
+}
+
+/// A row's `name=value` fields, which are taken out as they are read.
+struct Fields<'a>(BTreeMap<&'a str, &'a str>);
+
+impl<'a> Fields<'a> {
+    fn new(text: &'a str) -> Parsed<Self> {
+        let mut fields = BTreeMap::new();
+        for field in text.split_whitespace() {
+            let (name, value) = field.split_once('=').ok_or_else(|| misplaced(field))?;
+            if fields.insert(name, value).is_some() {
+                return Err(misplaced(field));
+            }
+        }
+        Ok(Self(fields))
+    }
+
+    fn take<T: std::str::FromStr + PartialOrd>(
+        &mut self,
+        name: &str,
+        range: RangeInclusive<T>,
+    ) -> Parsed<Option<T>> {
+        self.0.remove(name).map(|text| number(text, name, range)).transpose()
+    }
+}
+
+fn misplaced(field: &str) -> String {
+    format!("`{}` does not belong here", excerpt(field, 30))
+}
+
+fn number<T: std::str::FromStr + PartialOrd>(
+    text: &str,
+    name: &str,
+    range: RangeInclusive<T>,
+) -> Parsed<T> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("`{}` is not a possible value of {name}", excerpt(text, 30)))
+}
+
+fn entry(text: &str) -> Parsed<Entry> {
+    let (fields, outcomes) = text.split_once('|').map_or((text, None), |(a, b)| (a, Some(b)));
+    let mut fields = Fields::new(fields)?;
+    let trials = fields.take("trials", 1..=MAX_TRIALS)?;
+    let measured = fields.take("measured", SHARE)?.unwrap_or(1.0);
+    let value = match outcomes {
+        Some(outcomes) => Value::Number(shape(&mut fields, outcomes)?),
+        None => match fields.take("chance", SHARE)? {
+            Some(chance) => Value::Chance(chance),
+            None if measured == 0.0 => Value::Unreached,
+            None => return Err("this row has neither a chance nor outcomes".into()),
+        },
+    };
+    fields
+        .0
+        .keys()
+        .next()
+        .map_or(Ok(Entry { trials, measured, value }), |name| Err(misplaced(name)))
+}
+
+fn shape(fields: &mut Fields<'_>, outcomes: &str) -> Parsed<Shape> {
+    let ranges = outcomes.split_whitespace().map(range).collect::<Parsed<Vec<_>>>()?;
+    if !ranges.is_sorted_by(|a, b| a.high < b.low) {
+        return Err("its outcomes are out of order".into());
+    }
+    if (ranges.iter().map(|range| range.chance).sum::<f64>() - 1.0).abs() > 1e-6 {
+        return Err("the chances of its outcomes do not add up to 1".into());
+    }
+    let mean = fields.take("mean", -3e9..=3e9)?.ok_or("its mean is missing")?;
+    let sd = fields.take("sd", 0.0..=5e9)?.ok_or("its sd is missing")?;
+    let mut shape = Shape { mean, sd, fingerprint: fingerprint(&ranges), ranges };
+    if shape.is_grouped() {
+        let both = fields.0.remove("shape").and_then(|text| text.split_once(','));
+        let (first, second) = both.ok_or("its shape is missing")?;
+        shape.fingerprint = [number(first, "shape", SHARE)?, number(second, "shape", SHARE)?];
+    }
+    Ok(shape)
+}
+
+fn range(text: &str) -> Parsed<Range> {
+    let (outcomes, chance) = text.split_once(':').ok_or_else(|| misplaced(text))?;
+    let (low, high) = outcomes.split_once("..").unwrap_or((outcomes, outcomes));
+    let low = number(low, "an outcome", i32::MIN..=i32::MAX)?;
+    let high = number(high, "an outcome", low..=i32::MAX)?;
+    Ok(Range { low, high, chance: number(chance, "a chance", SHARE)? })
+}

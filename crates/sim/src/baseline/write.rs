@@ -1,0 +1,88 @@
+//! Writes a baseline, in the format that `docs/statistics.md` describes.
+
+use houserule_rules::outline::SweepValue;
+
+use super::parse::{is_bare, plain_value};
+use super::shape::{Range, Shape};
+use super::{END, Entry, HEADER, Label, Snapshot, VERSION, Value};
+use crate::statistics::rounded;
+
+/// A hundredth of the slack, so that rounding never looks like a change.
+const DIGITS: usize = 11;
+
+impl Snapshot {
+    /// As a baseline.
+    pub fn to_text(&self) -> String {
+        let mut text = format!("{HEADER} {VERSION}\n");
+        text +=
+            "# Written by `houserule bless`; `houserule check` reports any change in these odds.\n";
+        for (label, entry) in &self.rows {
+            text += &format!("{}: {}\n", name(label), fields(entry));
+        }
+        text + END + "\n"
+    }
+}
+
+fn name(label: &Label) -> String {
+    let values = label.point.iter().map(|(name, value)| {
+        let value = match value {
+            SweepValue::Text(text) if plain_value(text) != *value => quoted(text),
+            _ => word(&value.to_string()),
+        };
+        format!(" {}={value}", word(name))
+    });
+    let at = label.at.map_or(String::new(), |at| format!("[{at}]"));
+    format!("{}{} {}{at}", word(&label.variant), values.collect::<String>(), word(&label.measure))
+}
+
+fn word(text: &str) -> String {
+    if !text.is_empty() && text.chars().all(is_bare) { text.to_owned() } else { quoted(text) }
+}
+
+fn quoted(text: &str) -> String {
+    let escaped = text.replace('\\', r"\\").replace('"', "\\\"");
+    format!("\"{}\"", escaped.replace('\n', r"\n").replace('\r', r"\r"))
+}
+
+fn fields(entry: &Entry) -> String {
+    // Enough to give back each count.
+    let decimals =
+        entry.trials.map_or(DIGITS, |n| (n.max(1).ilog10() as usize + 2).clamp(8, DIGITS));
+    let share = |value: f64| {
+        format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+    };
+    let mut fields = match &entry.value {
+        Value::Unreached => Vec::new(),
+        Value::Chance(chance) => vec![format!("chance={}", share(*chance))],
+        Value::Number(shape) => {
+            vec![format!("mean={} sd={}", number(shape.mean, DIGITS), number(shape.sd, 5))]
+        }
+    };
+    let measured = share(entry.measured);
+    fields.extend((measured != "1").then(|| format!("measured={measured}")));
+    fields.extend(entry.trials.map(|trials| format!("trials={trials}")));
+    if let Value::Number(shape) = &entry.value {
+        let ranges = stored_ranges(shape, entry.trials.is_some());
+        if ranges.iter().any(|range| range.low < range.high) {
+            let [first, second] = shape.fingerprint.map(share);
+            fields.push(format!("shape={first},{second}"));
+        }
+        fields.push("|".into());
+        fields.extend(ranges.iter().map(|&Range { low, high, chance }| match low == high {
+            true => format!("{low}:{}", share(chance)),
+            false => format!("{low}..{high}:{}", share(chance)),
+        }));
+    }
+    fields.join(" ")
+}
+
+/// To some significant digits but no more than twelve decimals, and never `-0`.
+fn number(value: f64, digits: usize) -> f64 {
+    rounded((value * 1e12).round() / 1e12, digits) + 0.0
+}
+
+/// A sample keeps more, because noise blurs its fingerprint.
+fn stored_ranges(shape: &Shape, is_sampled: bool) -> Vec<Range> {
+    let (whole, groups) = if is_sampled { (48, 32) } else { (24, 12) };
+    if shape.ranges.len() <= whole { shape.ranges.clone() } else { shape.grouped(groups) }
+}

@@ -1,0 +1,214 @@
+//! Arithmetic on estimates that remembers where each one's error comes from.
+//!
+//! A statistic less itself is exactly 0. Errors from different cells are independent and add in
+//! quadrature; those from one cell may go together, so they simply add.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use houserule_rules::Cell;
+use houserule_rules::query::Arithmetic;
+
+use super::{Estimate, Source};
+use crate::statistics::Interval;
+
+/// A value and a weighted sum of errors, each under a hash of what it is the error of.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Form {
+    pub value: f64,
+    pub source: Source,
+    terms: BTreeMap<u64, Term>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Term {
+    /// `None` if it comes from several.
+    cell: Option<Cell>,
+    weight: f64,
+    below: f64,
+    above: f64,
+}
+
+impl Form {
+    pub fn exact(value: f64) -> Self {
+        Self { value, source: Source::Exact, terms: BTreeMap::new() }
+    }
+
+    /// Forms of the same `name` have the same error.
+    pub fn sampled(name: impl Hash, cell: Option<Cell>, interval: Interval) -> Self {
+        let mut hasher = DefaultHasher::new();
+        name.hash(&mut hasher);
+        let term = Term { cell, weight: 1.0, below: interval.below(), above: interval.above() };
+        let terms = (interval.low < interval.high).then(|| (hasher.finish(), term));
+        Self { value: interval.value, source: Source::Sample, terms: terms.into_iter().collect() }
+    }
+
+    pub fn interval(&self) -> Interval {
+        let mut cells = BTreeMap::<_, [f64; 2]>::new();
+        for &Term { cell, weight, below, above } in self.terms.values() {
+            let (below, above) = if weight > 0.0 { (below, above) } else { (above, below) };
+            let sums = cells.entry(cell).or_default();
+            *sums = [sums[0] + below * weight.abs(), sums[1] + above * weight.abs()];
+        }
+        let mixed = cells.remove(&None).unwrap_or_default();
+        let margin = |side: usize| {
+            mixed[side] + cells.values().map(|it| it[side] * it[side]).sum::<f64>().sqrt()
+        };
+        Interval { value: self.value, low: self.value - margin(0), high: self.value + margin(1) }
+    }
+
+    pub fn estimate(&self) -> Estimate {
+        Estimate::new(self.interval(), self.source)
+    }
+
+    pub fn times(mut self, factor: f64) -> Self {
+        self.value *= factor;
+        self.terms.values_mut().for_each(|term| term.weight *= factor);
+        self.terms.retain(|_, term| term.weight != 0.0);
+        self
+    }
+
+    pub fn plus(mut self, other: &Self) -> Self {
+        self.value += other.value;
+        self.source = self.source.min(other.source);
+        for (&name, term) in &other.terms {
+            let sum = self.terms.entry(name).or_insert(Term { weight: 0.0, ..*term });
+            sum.weight += term.weight;
+            if sum.weight == 0.0 {
+                self.terms.remove(&name);
+            }
+        }
+        self
+    }
+
+    pub fn minus(&self, other: &Self) -> Self {
+        other.clone().times(-1.0).plus(self)
+    }
+
+    pub fn abs(self) -> Self {
+        let Interval { value, low, high } = self.interval();
+        if low >= 0.0 || high <= 0.0 {
+            return self.times(if value < 0.0 { -1.0 } else { 1.0 });
+        }
+        Self::derived(
+            "abs",
+            &[&self],
+            Interval { value: value.abs(), low: 0.0, high: high.max(-low) },
+        )
+    }
+
+    /// `None` on dividing by zero, or for a result too large for a float.
+    pub fn apply(self, op: Arithmetic, other: Self) -> Option<Self> {
+        let source = self.source.min(other.source);
+        let result = match op {
+            Arithmetic::Add => self.plus(&other),
+            Arithmetic::Subtract => self.minus(&other),
+            Arithmetic::Multiply => self.product(other),
+            Arithmetic::Divide if other.value == 0.0 => return None,
+            Arithmetic::Divide => self.quotient(other),
+            Arithmetic::Max => self.greater(other),
+            Arithmetic::Min => self.times(-1.0).greater(other.times(-1.0)).times(-1.0),
+        };
+        result.value.is_finite().then_some(Self { source, ..result })
+    }
+
+    fn product(self, other: Self) -> Self {
+        if other.terms.is_empty() {
+            return self.times(other.value);
+        }
+        if self.terms.is_empty() {
+            return other.times(self.value);
+        }
+        Self::derived(
+            "*",
+            &[&self, &other],
+            corners(self.interval(), other.interval(), |a, b| a * b),
+        )
+    }
+
+    fn quotient(self, other: Self) -> Self {
+        let (value, divisor) = (self.value / other.value, other.interval());
+        if other.terms.is_empty() {
+            return Self { value, ..self.times(1.0 / other.value) };
+        }
+        if self == other {
+            return Self::exact(1.0);
+        }
+        let interval = if divisor.low <= 0.0 && divisor.high >= 0.0 {
+            Interval::around(value, f64::INFINITY)
+        } else {
+            corners(self.interval(), divisor, |a, b| a / b)
+        };
+        Self::derived("/", &[&self, &other], interval)
+    }
+
+    fn greater(self, other: Self) -> Self {
+        match self.minus(&other).interval() {
+            lead if lead.low >= 0.0 => self,
+            lead if lead.high <= 0.0 => other,
+            _ => Self::derived(
+                "max",
+                &[&self, &other],
+                corners(self.interval(), other.interval(), f64::max),
+            ),
+        }
+    }
+
+    /// The result of a step that is not linear, whose error is a new one.
+    fn derived(step: &str, parts: &[&Self], interval: Interval) -> Self {
+        let name = |part: &&Self| {
+            let terms = part.terms.iter().map(|(&name, term)| (name, term.weight.to_bits()));
+            (part.value.to_bits(), terms.collect::<Vec<_>>())
+        };
+        let mut cells = parts.iter().flat_map(|part| part.terms.values()).map(|term| term.cell);
+        let first = cells.next().flatten();
+        let cell = first.filter(|_| cells.all(|cell| cell == first));
+        Self::sampled((step, parts.iter().map(name).collect::<Vec<_>>()), cell, interval)
+    }
+}
+
+/// `min` and `max` pass over the NaN of zero times infinity.
+fn corners(a: Interval, b: Interval, op: fn(f64, f64) -> f64) -> Interval {
+    let value = op(a.value, b.value);
+    let corners = [op(a.low, b.low), op(a.low, b.high), op(a.high, b.low), op(a.high, b.high)];
+    let low = corners.into_iter().fold(value, f64::min);
+    Interval { value, low, high: corners.into_iter().fold(value, f64::max) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn form(name: &str, point: usize, value: f64, margin: f64) -> Form {
+        let cell = Cell { variant: 0, point };
+        Form::sampled((name, cell), Some(cell), Interval::around(value, margin))
+    }
+
+    #[test]
+    fn errors_add_within_a_cell_and_in_quadrature_across_cells() {
+        let a = form("a", 0, 10.0, 3.0);
+        assert_eq!(a.minus(&form("b", 0, 2.0, 4.0)).interval(), Interval::around(8.0, 7.0));
+        assert_eq!(a.minus(&form("a", 1, 2.0, 4.0)).interval(), Interval::around(8.0, 5.0));
+        assert_eq!(a.minus(&a).interval(), Interval::point(0.0));
+    }
+
+    #[test]
+    fn a_ratio_spans_its_corners_and_cancels_with_itself() {
+        let ratio =
+            || form("a", 0, 10.0, 2.0).apply(Arithmetic::Divide, form("b", 1, 5.0, 3.0)).unwrap();
+        assert_eq!(ratio().interval(), Interval { value: 2.0, low: 1.0, high: 6.0 });
+        assert_eq!(ratio().minus(&ratio()).interval(), Interval::point(0.0));
+        let unbounded = Form::exact(1.0).apply(Arithmetic::Divide, form("b", 1, 1.0, 3.0));
+        assert_eq!(unbounded.unwrap().interval().high, f64::INFINITY);
+    }
+
+    #[test]
+    fn abs_and_min_keep_every_value_that_they_could_take() {
+        assert_eq!(
+            form("a", 0, -1.0, 3.0).abs().interval(),
+            Interval { value: 1.0, low: 0.0, high: 4.0 }
+        );
+        let least = form("a", 0, 4.0, 3.0).apply(Arithmetic::Min, Form::exact(5.0)).unwrap();
+        assert_eq!(least.interval(), Interval { value: 4.0, low: 1.0, high: 5.0 });
+    }
+}

@@ -1,0 +1,190 @@
+//! Works out the quantities of checks, charts and goals.
+
+use std::collections::BTreeSet;
+use std::mem::discriminant;
+
+use houserule_rules::Cell;
+use houserule_rules::outline::MeasureKind;
+use houserule_rules::query::{Arithmetic, Quantity, Selection, Statistic, StatisticKind};
+
+use super::{Estimate, Form, Results, Site, Source};
+use crate::statistics::{Confidence, slack};
+
+/// Why a quantity has no value at a site.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum NoValue {
+    /// The measure at this position.
+    Unreached(usize),
+    ZeroDivisor,
+}
+
+/// A quantity's numbers, parameters and statistics.
+pub(crate) fn leaves(quantity: &Quantity) -> Vec<&Quantity> {
+    match quantity {
+        Quantity::Negate(inner) | Quantity::Abs(inner) => leaves(inner),
+        Quantity::Arithmetic(_, left, right) => {
+            let mut all = leaves(left);
+            all.extend(leaves(right));
+            all
+        }
+        leaf => vec![leaf],
+    }
+}
+
+impl Site {
+    pub(crate) fn cell(self, variant: Option<usize>) -> Cell {
+        Cell { variant: variant.or(self.variant).unwrap_or(0), point: self.point }
+    }
+
+    /// The cells whose results a quantity reads here.
+    pub(crate) fn cells(self, quantity: &Quantity) -> impl Iterator<Item = Cell> {
+        leaves(quantity).into_iter().filter_map(move |leaf| match leaf {
+            Quantity::Statistic(statistic) => Some(self.cell(statistic.variant)),
+            _ => None,
+        })
+    }
+}
+
+impl Results {
+    /// `None` where a measure was never reached or a divisor is 0. For an enum, ask for each
+    /// `StatisticKind::Member`.
+    pub fn estimate(&self, quantity: &Quantity, site: Site) -> Option<Estimate> {
+        self.form(quantity, site, Confidence::Usual).ok().map(|form| form.estimate())
+    }
+
+    /// Every site at which these quantities have something to say: by variant (if a measure is
+    /// bare, or a parameter that variants change), by selected point, and by selected index
+    /// reached (if a series is bare).
+    pub fn sites(&self, quantities: &[&Quantity], selection: &Selection) -> Vec<Site> {
+        let mut sites = self.sites_to_judge(quantities, selection);
+        if quantities.iter().flat_map(|it| leaves(it)).any(|it| self.bare_series(it).is_some()) {
+            sites.retain(|site| site.at.is_some());
+        }
+        sites
+    }
+
+    /// Like [`Results::sites`], but where no index was reached there is one site without any.
+    pub(crate) fn sites_to_judge(
+        &self,
+        quantities: &[&Quantity],
+        selection: &Selection,
+    ) -> Vec<Site> {
+        let leaves: Vec<_> = quantities.iter().flat_map(|quantity| leaves(quantity)).collect();
+        let series: Vec<_> = leaves.iter().filter_map(|leaf| self.bare_series(leaf)).collect();
+        let mut variants = vec![None];
+        if leaves.iter().any(|leaf| self.follows_variant(leaf)) {
+            variants = (0..self.outline.variants.len()).map(Some).collect();
+        }
+        let mut sites = Vec::new();
+        for variant in variants {
+            for &point in &selection.points {
+                let site = Site { variant, point, at: None };
+                let reached = series
+                    .iter()
+                    .flat_map(|it| self.cell(site.cell(it.variant)).best().indexes(it.measure));
+                let indexes: BTreeSet<i32> =
+                    reached.filter(|at| selection.at.contains(at)).collect();
+                sites.extend(indexes.is_empty().then_some(site));
+                sites.extend(indexes.into_iter().map(|at| Site { at: Some(at), ..site }));
+            }
+        }
+        sites
+    }
+
+    fn bare_series<'a>(&self, leaf: &'a Quantity) -> Option<&'a Statistic> {
+        let Quantity::Statistic(statistic) = leaf else { return None };
+        (statistic.at.is_none() && self.outline.measures[statistic.measure].is_series)
+            .then_some(statistic)
+    }
+
+    fn follows_variant(&self, leaf: &Quantity) -> bool {
+        match leaf {
+            Quantity::Statistic(statistic) => statistic.variant.is_none(),
+            Quantity::Parameter { variant: None, values } => {
+                values.iter().zip(&values[self.outline.points.len()..]).any(|(a, b)| a != b)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a quantity is a chance or a difference of chances, and so reads as a percentage.
+    pub fn is_chance(&self, quantity: &Quantity) -> bool {
+        match quantity {
+            Quantity::Number(_) | Quantity::Parameter { .. } => false,
+            Quantity::Statistic(Statistic { kind, measure, .. }) => match kind {
+                StatisticKind::Mean => self.outline.measures[*measure].kind != MeasureKind::Int,
+                StatisticKind::Member(_) | StatisticKind::AtLeast(_) | StatisticKind::AtMost(_) => {
+                    true
+                }
+                _ => false,
+            },
+            Quantity::Negate(inner) | Quantity::Abs(inner) => self.is_chance(inner),
+            Quantity::Arithmetic(Arithmetic::Divide, left, right) => {
+                self.is_chance(left)
+                    && matches!(**right, Quantity::Number(divisor) if divisor >= 1.0)
+            }
+            Quantity::Arithmetic(_, left, right) => {
+                let fits = |side: &Quantity| matches!(side, Quantity::Number(n) if n.abs() <= 1.0);
+                let (a, b) = (self.is_chance(left), self.is_chance(right));
+                a && (b || fits(right)) || b && fits(left)
+            }
+        }
+    }
+
+    pub(crate) fn form(
+        &self,
+        quantity: &Quantity,
+        site: Site,
+        confidence: Confidence,
+    ) -> Result<Form, NoValue> {
+        let form = |quantity| self.form(quantity, site, confidence);
+        match quantity {
+            Quantity::Number(number) => Ok(Form::exact(*number)),
+            Quantity::Parameter { variant, values } => {
+                Ok(Form::exact(values[self.outline.position(site.cell(*variant))]))
+            }
+            Quantity::Statistic(statistic) => self.statistic(statistic, site, confidence),
+            Quantity::Negate(inner) => Ok(form(inner)?.times(-1.0)),
+            Quantity::Abs(inner) => Ok(form(inner)?.abs()),
+            Quantity::Arithmetic(op, left, right) => {
+                form(left)?.apply(*op, form(right)?).ok_or(NoValue::ZeroDivisor)
+            }
+        }
+    }
+
+    fn statistic(
+        &self,
+        statistic: &Statistic,
+        site: Site,
+        confidence: Confidence,
+    ) -> Result<Form, NoValue> {
+        let (cell, measure) = (site.cell(statistic.variant), statistic.measure);
+        let declared = &self.outline.measures[measure];
+        let at = statistic.at.or(site.at).filter(|_| declared.is_series);
+        let tallies = self.cell(cell).best();
+        let tally = tallies.get(measure, at).ok_or(NoValue::Unreached(measure))?;
+        let number = |quantity| {
+            let site = Site { variant: Some(cell.variant), ..site };
+            self.form(quantity, site, confidence).map(|form| form.value)
+        };
+        let chance = |low: f64, high: f64| {
+            (tally.chance(low, high, confidence), [low, high].map(f64::to_bits))
+        };
+        let (interval, range) = match &statistic.kind {
+            StatisticKind::Mean if declared.kind == MeasureKind::Bool => chance(1.0, 1.0),
+            StatisticKind::Member(member) => chance(*member as f64, *member as f64),
+            StatisticKind::AtLeast(least) => chance(number(least)? - slack(1.0), f64::INFINITY),
+            StatisticKind::AtMost(most) => chance(f64::NEG_INFINITY, number(most)? + slack(1.0)),
+            StatisticKind::Mean => (tally.mean(confidence), [0; 2]),
+            StatisticKind::Sd => (tally.sd(confidence), [0; 2]),
+            StatisticKind::P05 => (tally.quantile_interval(0.05, confidence), [0; 2]),
+            StatisticKind::Median => (tally.quantile_interval(0.5, confidence), [0; 2]),
+            StatisticKind::P95 => (tally.quantile_interval(0.95, confidence), [0; 2]),
+        };
+        let name = (cell, measure, at, discriminant(&statistic.kind), range);
+        Ok(match tallies.source() {
+            Source::Exact => Form::exact(interval.value),
+            Source::Sample => Form::sampled(name, Some(cell), interval),
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! Adds up the progress of all the workers.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::Progress;
+
+/// The work of one cell, in the units that are added up.
+const CELL: f64 = (1_u64 << 44) as f64;
+const PAUSE: Duration = Duration::from_millis(20);
+
+pub(super) struct Meter<'a> {
+    listener: Option<&'a (dyn Fn(Progress) + Sync)>,
+    start: Instant,
+    /// Held while the listener is called, so that it hears of progress in order.
+    last_told: Mutex<Option<Instant>>,
+    cells: usize,
+    cells_done: AtomicUsize,
+    trials: AtomicU64,
+    work: AtomicU64,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(listener: Option<&'a (dyn Fn(Progress) + Sync)>, cells: usize) -> Self {
+        let (last_told, cells_done, trials, work) = Default::default();
+        Self { listener, start: Instant::now(), last_told, cells, cells_done, trials, work }
+    }
+
+    pub fn cell(&self) -> CellMeter<'_> {
+        let (expected, played, work) = Default::default();
+        CellMeter { meter: self, expected, played, work }
+    }
+
+    fn tell(&self, is_last: bool) {
+        let Some(listener) = self.listener else { return };
+        let mut last_told = self.last_told.lock().unwrap_or_else(PoisonError::into_inner);
+        if !is_last && last_told.is_some_and(|time| time.elapsed() < PAUSE) {
+            return;
+        }
+        *last_told = Some(Instant::now());
+        let share = self.work.load(Relaxed) as f64 / CELL / self.cells as f64;
+        let seconds = self.start.elapsed().as_secs_f64() * (1.0 - share) / share;
+        listener(Progress {
+            share,
+            cells_done: self.cells_done.load(Relaxed),
+            cells: self.cells,
+            trials: self.trials.load(Relaxed),
+            time_left: Duration::try_from_secs_f64(seconds).ok(),
+        });
+    }
+}
+
+pub(super) struct CellMeter<'a> {
+    meter: &'a Meter<'a>,
+    expected: AtomicU64,
+    played: AtomicU64,
+    work: AtomicU64,
+}
+
+impl CellMeter<'_> {
+    /// Sets how many trials the cell will probably play in all.
+    pub fn expect(&self, trials: u64) {
+        self.expected.store(trials, Relaxed);
+    }
+
+    /// Runs `play` with a listener for its batches. A batch can take under a microsecond, so they
+    /// are passed on in bundles, lest the threads spend their time on shared counters.
+    pub fn during<T>(&self, play: impl FnOnce(&(dyn Fn(u32) + Sync)) -> T) -> T {
+        if self.meter.listener.is_none() {
+            return play(&|_| {});
+        }
+        let pending = Mutex::new((0, (self.played.load(Relaxed) > 0).then(Instant::now)));
+        let result = play(&|trials| {
+            let mut pending = pending.lock().unwrap_or_else(PoisonError::into_inner);
+            pending.0 += u64::from(trials);
+            if pending.1.is_none_or(|since| since.elapsed() >= PAUSE) {
+                self.add(pending.0);
+                *pending = (0, Some(Instant::now()));
+            }
+        });
+        self.add(pending.into_inner().unwrap_or_else(PoisonError::into_inner).0);
+        result
+    }
+
+    pub fn finish(self) {
+        self.reach(1.0);
+        let done = self.meter.cells_done.fetch_add(1, Relaxed) + 1;
+        self.meter.tell(done == self.meter.cells);
+    }
+
+    fn add(&self, trials: u64) {
+        self.meter.trials.fetch_add(trials, Relaxed);
+        let played = self.played.fetch_add(trials, Relaxed) + trials;
+        self.reach((played as f64 / self.expected.load(Relaxed) as f64).min(1.0));
+        self.meter.tell(false);
+    }
+
+    fn reach(&self, share: f64) {
+        let work = (share * CELL) as u64;
+        self.meter.work.fetch_add(work.saturating_sub(self.work.fetch_max(work, Relaxed)), Relaxed);
+    }
+}

@@ -1,0 +1,59 @@
+//! The memory that a run's results may take, counted in outcomes of 16 bytes.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use houserule_rules::{Cell, Diagnostic, Outline};
+
+use crate::counts::Counts;
+use crate::results::Tallies;
+
+const OUTCOMES_A_RUN: usize = 24_000_000;
+/// For each thread that is sampling.
+const OUTCOMES_IN_COUNTS: usize = 4_000_000;
+/// What a measure, or an index of a series, takes besides its outcomes.
+const OUTCOMES_A_TALLY: usize = 8;
+
+pub(super) struct Room<'a> {
+    outline: &'a Outline,
+    taken: AtomicUsize,
+}
+
+impl<'a> Room<'a> {
+    pub fn new(outline: &'a Outline) -> Self {
+        Self { outline, taken: AtomicUsize::new(0) }
+    }
+
+    /// Makes room for a finished cell.
+    pub fn take(&self, tallies: &Tallies, cell: Cell) -> Result<(), Diagnostic> {
+        let sizes = || tallies.iter().map(|(measure, _, tally)| (measure, tally.outcomes.len()));
+        let size: usize = sizes().map(|(_, outcomes)| outcomes + OUTCOMES_A_TALLY).sum();
+        if self.taken.fetch_add(size, Ordering::Relaxed) + size <= OUTCOMES_A_RUN {
+            return Ok(());
+        }
+        Err(self.refusal(sizes(), cell).hint("or run fewer cells at once, with `only` or `--set`"))
+    }
+
+    /// Refuses counts that have grown too large while sampling, and empties them.
+    pub fn watch(&self, counts: &mut Counts, cell: Cell) -> Result<(), Diagnostic> {
+        if counts.size() <= OUTCOMES_IN_COUNTS {
+            return Ok(());
+        }
+        let histograms = std::mem::take(counts).into_histograms();
+        Err(self.refusal(histograms.iter().map(|each| (each.measure, each.counts.len())), cell))
+    }
+
+    fn refusal(&self, sizes: impl Iterator<Item = (usize, usize)>, cell: Cell) -> Diagnostic {
+        let mut totals = vec![0; self.outline.measures.len()];
+        sizes.for_each(|(measure, outcomes)| totals[measure] += outcomes + OUTCOMES_A_TALLY);
+        let largest = totals.iter().zip(&self.outline.measures).max_by_key(|&(total, _)| total);
+        let (name, is_series) = largest.map_or(("", false), |(_, it)| (&it.name, it.is_series));
+        let (fact, hint) = if is_series {
+            ("indexes and values", "record fewer indexes, or measure in larger steps")
+        } else {
+            ("different values", "measure in larger steps, such as `total / 1000`")
+        };
+        let place = self.outline.describe(cell);
+        let fact = format!("`{name}` has more {fact} than a run's memory limit allows ({place})");
+        Diagnostic::error(fact).hint(hint)
+    }
+}

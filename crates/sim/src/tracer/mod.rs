@@ -1,0 +1,186 @@
+//! Plays trials by walking the checked tree, rolling every die by itself.
+
+mod condition;
+
+use std::time::{Duration, Instant};
+
+use houserule_rules::outline::MeasureKind;
+use houserule_rules::query::Claim;
+use houserule_rules::table::{Event, Table};
+use houserule_rules::{Cell, Diagnostic, Failure, Outline, Scenario, Span};
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use self::condition::Condition;
+use crate::counts::Counts;
+use crate::words::grouped;
+use crate::{Cancel, RunError};
+
+/// A trial's cost has no useful bound, so a search is capped in time. What it finds does not
+/// depend on the clock.
+const SEARCH_TIME: Duration = Duration::from_secs(4);
+/// Longer, because a run has just shown that there is a failure to find.
+const FAILURE_SEARCH_TIME: Duration = Duration::from_secs(20);
+const MOST_TRIES: u64 = 20_000_000;
+const MOST_EVENTS: usize = 20_000;
+
+/// Which trial to tell.
+#[derive(Clone, Copy, Debug)]
+pub enum Wanted<'a> {
+    First,
+    /// The first whose measures meet a condition, or that fails.
+    Until(&'a Claim),
+    /// The first that fails.
+    Failure,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trace {
+    /// How many trials were played to find it, itself included.
+    pub tries: u64,
+    pub steps: Vec<Step>,
+    /// How many steps of a very long trial are left out, after those kept. Measures are all kept.
+    pub omitted: u64,
+    /// Why the trial failed, if it did.
+    pub failure: Option<Diagnostic>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    Event(Event, Span),
+    /// `name` is as in `left[3]`, and `value` as it would be written in a rule.
+    Measure {
+        name: String,
+        value: String,
+    },
+}
+
+/// Tells one trial of a cell. It is refused if no wanted trial turns up within a cap.
+pub fn trace(
+    scenario: &Scenario,
+    cell: Cell,
+    seed: u64,
+    wanted: Wanted<'_>,
+    cancel: &Cancel,
+) -> Result<Trace, RunError> {
+    let mut table = Seat::new(scenario, cell, seed);
+    let tries = search(scenario, cell, &mut table, wanted, cancel)?;
+    table.steps = Some(Vec::new());
+    let failure = table.play(scenario, cell).err().map(|failure| scenario.explain(&failure, cell));
+    Ok(Trace { tries, steps: table.steps.unwrap_or_default(), omitted: table.omitted, failure })
+}
+
+/// Tallies many trials, sharing neither lowering nor tables with the sampler and the solver.
+pub fn trace_counts(
+    scenario: &Scenario,
+    cell: Cell,
+    seed: u64,
+    trials: u64,
+) -> Result<Counts, Failure> {
+    let (mut table, mut counts) = (Seat::new(scenario, cell, seed), Counts::default());
+    for _ in 0..trials {
+        table.play(scenario, cell)?;
+        table
+            .measures
+            .iter()
+            .for_each(|&(measure, at, value)| counts.record(measure, at, value, 1));
+    }
+    Ok(counts)
+}
+
+/// Leaves the table about to play the wanted trial, and gives that trial's number.
+fn search(
+    scenario: &Scenario,
+    cell: Cell,
+    table: &mut Seat<'_>,
+    wanted: Wanted<'_>,
+    cancel: &Cancel,
+) -> Result<u64, RunError> {
+    let (condition, time) = match wanted {
+        Wanted::First => return Ok(1),
+        Wanted::Until(claim) => {
+            (Some(Condition::new(claim, &scenario.outline, cell)?), SEARCH_TIME)
+        }
+        Wanted::Failure => (None, FAILURE_SEARCH_TIME),
+    };
+    let (start, mut tries) = (Instant::now(), 0);
+    while tries < MOST_TRIES && start.elapsed() < time {
+        if cancel.is_cancelled() {
+            return Err(RunError::Cancelled);
+        }
+        tries += 1;
+        let before = table.random.clone();
+        let has_failed = table.play(scenario, cell).is_err();
+        if has_failed || condition.as_ref().is_some_and(|it| it.is_met(&table.measures)) {
+            table.random = before;
+            return Ok(tries);
+        }
+        if table.random == before {
+            // Without dice, every trial is this one.
+            break;
+        }
+    }
+    let did = if condition.is_some() { "met the condition" } else { "failed" };
+    let fact =
+        format!("no trial {did} in {} tried ({})", grouped(tries), scenario.outline.describe(cell));
+    Err(Diagnostic::error(fact)
+        .hint("it may be impossible in this cell, or very rare: choose another with `--set`")
+        .into())
+}
+
+/// A measure's position, its index and its value.
+type Measured = (usize, Option<i32>, i32);
+
+struct Seat<'a> {
+    outline: &'a Outline,
+    random: Xoshiro256PlusPlus,
+    /// Of the latest trial.
+    measures: Vec<Measured>,
+    /// `None` while nobody listens.
+    steps: Option<Vec<Step>>,
+    omitted: u64,
+}
+
+impl<'a> Seat<'a> {
+    fn new(scenario: &'a Scenario, cell: Cell, seed: u64) -> Self {
+        let random = Xoshiro256PlusPlus::seed_from_u64(seed ^ scenario.identity(cell));
+        Self { outline: &scenario.outline, random, measures: Vec::new(), steps: None, omitted: 0 }
+    }
+
+    fn play(&mut self, scenario: &Scenario, cell: Cell) -> Result<(), Failure> {
+        self.measures.clear();
+        scenario.play(cell, self)
+    }
+}
+
+impl Table for Seat<'_> {
+    fn below(&mut self, n: u32) -> u32 {
+        self.random.random_range(0..n)
+    }
+
+    fn measure(&mut self, measure: usize, at: Option<i32>, value: i32) {
+        self.measures.push((measure, at, value));
+        let Some(steps) = &mut self.steps else { return };
+        let declared = &self.outline.measures[measure];
+        let name =
+            at.map_or_else(|| declared.name.clone(), |at| format!("{}[{at}]", declared.name));
+        let value = match &declared.kind {
+            MeasureKind::Int => value.to_string(),
+            MeasureKind::Bool => (value != 0).to_string(),
+            MeasureKind::Enum(members) => members[value as usize].clone(),
+        };
+        steps.push(Step::Measure { name, value });
+    }
+
+    fn listens(&self) -> bool {
+        self.steps.is_some()
+    }
+
+    fn hear(&mut self, event: Event, span: Span) {
+        match &mut self.steps {
+            Some(steps) if steps.len() < MOST_EVENTS => steps.push(Step::Event(event, span)),
+            Some(_) => self.omitted += 1,
+            None => {}
+        }
+    }
+}
