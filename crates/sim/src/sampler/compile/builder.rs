@@ -1,0 +1,263 @@
+//! Makes steps from formulas, simplifying them and keeping what is known of each column.
+
+use std::sync::Arc;
+
+use houserule_rules::program::Bounds;
+use rustc_hash::FxHashMap;
+
+use crate::sampler::Tuning;
+use crate::sampler::simd::Table;
+use crate::sampler::step::{Column, Flag, Formula, Int, Step, Value};
+
+pub const ANY: Bounds = Bounds { low: i32::MIN, high: i32::MAX };
+/// A longer list is indexed lane by lane rather than by a select for each item.
+const MAX_SELECTED_ITEMS: usize = 10;
+
+pub struct Builder {
+    pub steps: Vec<Step>,
+    tuning: Tuning,
+    /// One for each int column.
+    facts: Vec<Facts>,
+    flags: u32,
+    /// The formulas whose columns are sure to be filled at this point, and their order.
+    computed: FxHashMap<Formula, Column>,
+    order: Vec<Formula>,
+}
+
+#[derive(Clone)]
+pub struct Facts {
+    /// These hold in the lanes that the column was computed for.
+    pub bounds: Bounds,
+    pub origin: Origin,
+}
+
+#[derive(Clone)]
+pub enum Origin {
+    Sum(Int, Int),
+    Lookup(Int, Arc<Table>),
+    Other,
+}
+
+#[derive(Clone, Copy)]
+pub struct Mark {
+    steps: usize,
+    computed: usize,
+}
+
+impl Builder {
+    pub fn new(tuning: Tuning) -> Self {
+        let [ints, flags] = Column::RESERVED;
+        let facts = vec![Facts { bounds: ANY, origin: Origin::Other }; ints as usize];
+        let (steps, computed, order) = Default::default();
+        Self { steps, tuning, facts, flags, computed, order }
+    }
+
+    pub fn int_column(&mut self, bounds: Bounds) -> Column {
+        self.facts.push(Facts { bounds, origin: Origin::Other });
+        Column::new(self.facts.len() as u32 - 1, false)
+    }
+
+    pub fn flag_column(&mut self) -> Column {
+        self.flags += 1;
+        Column::new(self.flags - 1, true)
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { steps: self.steps.len(), computed: self.order.len() }
+    }
+
+    pub fn steps_since(&self, mark: Mark) -> &[Step] {
+        &self.steps[mark.steps..]
+    }
+
+    /// Takes steps out to run on some lanes only, so later steps must not reuse their formulas.
+    pub fn take_since(&mut self, mark: Mark) -> Vec<Step> {
+        for formula in self.order.drain(mark.computed..) {
+            self.computed.remove(&formula);
+        }
+        self.steps.split_off(mark.steps)
+    }
+
+    pub fn bounds(&self, int: Int) -> Bounds {
+        match int {
+            Int::Constant(value) => Bounds { low: value, high: value },
+            Int::Column(column) => self.facts[column.index()].bounds,
+        }
+    }
+
+    pub fn origin(&self, int: Int) -> &Origin {
+        match int {
+            Int::Column(column) if self.tuning.fusion => &self.facts[column.index()].origin,
+            _ => &Origin::Other,
+        }
+    }
+
+    /// A flag's column is reused wherever its formula recurs. An int's is not, since the bounds
+    /// that it is given may hold on one branch only.
+    pub fn flag(&mut self, formula: Formula) -> Flag {
+        if let Some(&column) = self.computed.get(&formula) {
+            return column.into();
+        }
+        let to = self.flag_column();
+        self.computed.insert(formula.clone(), to);
+        self.order.push(formula.clone());
+        self.steps.push(Step::Compute { to, formula });
+        to.into()
+    }
+
+    pub fn int(&mut self, formula: Formula, bounds: Bounds) -> Int {
+        let to = self.int_column(bounds);
+        if let Formula::Add(a, b) = formula {
+            self.facts[to.index()].origin = Origin::Sum(a, b);
+        }
+        self.steps.push(Step::Compute { to, formula });
+        Int::Column(to)
+    }
+
+    pub fn int_of(&mut self, value: Value) -> Int {
+        match value {
+            Value::Int(int) => int,
+            Value::Flag(flag) => self.select_int(flag, Int::Constant(1), Int::Constant(0)),
+        }
+    }
+
+    pub fn flag_of(&mut self, value: Value) -> Flag {
+        match value {
+            Value::Flag(flag) => flag,
+            Value::Int(int) => !self.equal(int, Int::Constant(0)),
+        }
+    }
+
+    pub fn equal(&mut self, a: Int, b: Int) -> Flag {
+        match (a, b) {
+            (Int::Constant(a), Int::Constant(b)) => known(a == b),
+            (Int::Constant(_), _) => self.flag(Formula::Equal(b, a)),
+            _ => self.flag(Formula::Equal(a, b)),
+        }
+    }
+
+    pub fn greater(&mut self, a: Int, b: Int) -> Flag {
+        match (a, b) {
+            (Int::Constant(a), Int::Constant(b)) => known(a > b),
+            (Int::Constant(i32::MIN), _) => Flag::FALSE,
+            (Int::Constant(a), _) => !self.flag(Formula::Greater(b, Int::Constant(a - 1))),
+            _ => self.flag(Formula::Greater(a, b)),
+        }
+    }
+
+    pub fn and(&mut self, a: Flag, b: Flag) -> Flag {
+        self.logic(b, a, Flag::FALSE)
+    }
+
+    pub fn or(&mut self, a: Flag, b: Flag) -> Flag {
+        self.logic(b, Flag::TRUE, a)
+    }
+
+    /// A mask must stay clear in a scope's other lanes, where its column is: so the result is
+    /// never the negation of a new column.
+    pub fn logic(&mut self, condition: Flag, then: Flag, otherwise: Flag) -> Flag {
+        match (condition, then, otherwise) {
+            (Flag::TRUE, ..) => then,
+            (Flag::FALSE, ..) => otherwise,
+            _ if then == otherwise => then,
+            (_, Flag::TRUE, Flag::FALSE) => condition,
+            (_, Flag::FALSE, Flag::TRUE) => !condition,
+            _ => self.flag(Formula::Logic(condition, then, otherwise)),
+        }
+    }
+
+    pub fn select(&mut self, condition: Flag, then: Value, otherwise: Value) -> Value {
+        let is_bool = |value| matches!(value, Value::Flag(_) | Value::Int(Int::Constant(0 | 1)));
+        if is_bool(then) && is_bool(otherwise) {
+            let (then, otherwise) = (self.flag_of(then), self.flag_of(otherwise));
+            return Value::Flag(self.logic(condition, then, otherwise));
+        }
+        let (then, otherwise) = (self.int_of(then), self.int_of(otherwise));
+        Value::Int(self.select_int(condition, then, otherwise))
+    }
+
+    pub fn select_int(&mut self, condition: Flag, then: Int, otherwise: Int) -> Int {
+        if condition == Flag::TRUE || then == otherwise {
+            return then;
+        } else if condition == Flag::FALSE {
+            return otherwise;
+        }
+        let formula = if let Some(addend) = self.addend(then, otherwise) {
+            Formula::AddIf(condition, otherwise, addend)
+        } else if let Some(addend) = self.addend(otherwise, then) {
+            Formula::AddIf(!condition, then, addend)
+        } else {
+            Formula::Select(condition, then, otherwise)
+        };
+        let (a, b) = (self.bounds(then), self.bounds(otherwise));
+        self.int(formula, Bounds { low: a.low.min(b.low), high: a.high.max(b.high) })
+    }
+
+    /// What was added to `base` to make `sum`.
+    fn addend(&self, sum: Int, base: Int) -> Option<Int> {
+        match *self.origin(sum) {
+            Origin::Sum(a, b) if a == base => Some(b),
+            Origin::Sum(a, b) if b == base => Some(a),
+            _ => None,
+        }
+    }
+
+    pub fn look_up(&mut self, index: Int, first: i32, entries: &[i32]) -> Int {
+        let (index, table) = self.composed(index, Table::new(first, entries));
+        let entries = table.entries().iter().copied();
+        let (low, high) = entries.fold((i32::MAX, i32::MIN), |(a, b), it| (a.min(it), b.max(it)));
+        match index {
+            Int::Constant(index) => Int::Constant(table.get(index)),
+            _ if low == high => Int::Constant(low),
+            _ => {
+                let (to, table) = (self.int_column(Bounds { low, high }), Arc::new(table));
+                self.facts[to.index()].origin = Origin::Lookup(index, table.clone());
+                self.steps.push(Step::Lookup { to, index, table });
+                Int::Column(to)
+            }
+        }
+    }
+
+    /// One look-up in place of a look-up of what another gave.
+    pub fn composed(&self, index: Int, table: Table) -> (Int, Table) {
+        match self.origin(index) {
+            Origin::Lookup(index, inner) if inner.entries().len() <= 96 => {
+                let entries: Vec<_> = inner.entries().iter().map(|it| table.get(*it)).collect();
+                (*index, Table::new(inner.first(), &entries))
+            }
+            _ => (index, table),
+        }
+    }
+
+    pub fn choose(&mut self, index: Int, items: &[Value]) -> Value {
+        if let [earlier @ .., last] = items
+            && items.len() <= MAX_SELECTED_ITEMS
+        {
+            return (1..).zip(earlier).fold(*last, |chosen, (position, item)| {
+                let here = self.equal(index, Int::Constant(position));
+                self.select(here, *item, chosen)
+            });
+        }
+        let items = items.iter().map(|item| self.int_of(*item)).collect();
+        let to = self.int_column(ANY);
+        self.steps.push(Step::Choose { to, index, items });
+        to.into()
+    }
+
+    /// Writes `value` into a column that exists already, in the lanes of `mask`.
+    pub fn assign(&mut self, to: Column, mask: Flag, value: Value) {
+        let formula = if to.is_flag() {
+            let kept = if mask == Flag::TRUE { Flag::FALSE } else { to.into() };
+            Formula::Logic(mask, self.flag_of(value), kept)
+        } else if mask == Flag::TRUE {
+            Formula::Copy(self.int_of(value))
+        } else {
+            Formula::Select(mask, self.int_of(value), Int::Column(to))
+        };
+        self.steps.push(Step::Compute { to, formula });
+    }
+}
+
+pub fn known(value: bool) -> Flag {
+    if value { Flag::TRUE } else { Flag::FALSE }
+}

@@ -1,0 +1,257 @@
+//! Compiles rolls: to a threshold test, a draw from a table, a sorting network or single dice.
+
+use std::sync::Arc;
+
+use houserule_dice::{Keep, Roll};
+use houserule_rules::Span;
+use houserule_rules::program::{Binary, Block, Bounds, Op, Operand, Program, Register};
+
+use super::Compiler;
+use super::arithmetic::result_bounds;
+use super::builder::{ANY, known};
+use crate::sampler::simd::Table;
+use crate::sampler::step::{Flag, Formula, Int, Rolling, Step, Value, Wanted};
+use crate::sampler::tables::Odds;
+
+/// The most dice that are sorted by a network.
+const MAX_SORTED: i32 = 32;
+
+/// A roll that is not drawn yet, and what has been added to it.
+pub struct Pending {
+    odds: Arc<Odds>,
+    offset: Offset,
+    bounds: Bounds,
+}
+
+/// `constant + sign * term`.
+#[derive(Clone, Copy)]
+struct Offset {
+    constant: i64,
+    term: Option<(i64, Int)>,
+}
+
+/// Which registers are read just once each time that they are written.
+pub fn read_once(program: &Program) -> Vec<bool> {
+    fn count(block: &Block, depth: u32, depths: &mut [u32], reads: &mut [u32]) {
+        let note = |operands: Vec<Operand>, depths: &[u32], reads: &mut [u32]| {
+            for Register(register) in operands.into_iter().filter_map(Operand::register) {
+                reads[register as usize] += 1 + u32::from(depths[register as usize] != depth);
+            }
+        };
+        for op in block.instructions.iter().map(|instruction| &instruction.op) {
+            note(op.operands(), depths, reads);
+            let inner = depth + u32::from(matches!(op, Op::Loop { .. }));
+            op.blocks().for_each(|block| count(block, inner, depths, reads));
+            op.results().iter().for_each(|register| depths[register.0 as usize] = depth);
+        }
+        note(block.end.operands(), depths, reads);
+    }
+    let mut reads = vec![0; program.bounds.len()];
+    count(&program.body, 0, &mut reads.clone(), &mut reads);
+    reads.into_iter().map(|reads| reads == 1).collect()
+}
+
+impl Compiler<'_> {
+    pub(super) fn roll(&mut self, to: Register, roll: &Roll<Operand>, mask: Flag, span: Span) {
+        let fixed = roll.try_map(|number| number.constant().ok_or(())).ok();
+        if let Some(odds) = fixed.and_then(|roll| self.odds(roll)) {
+            let offset = Offset { constant: 0, term: None };
+            return self.postpone(to, Pending { bounds: odds.bounds(), odds, offset });
+        }
+        let numbers = roll.map(|number| (*number, self.int(*number)));
+        let directory = (fixed.is_none() && self.tuning.tables)
+            .then(|| self.tables.directory(numbers.map(|it| self.bounds(it.0, it.1))));
+        let (to, roll, wanted) =
+            (self.fresh(&[to]), numbers.map(|it| it.1), Wanted::Total(directory));
+        self.builder.steps.push(Step::Roll(Box::new(Rolling { to, roll, wanted, mask, span })));
+    }
+
+    fn odds(&self, roll: Roll) -> Option<Arc<Odds>> {
+        self.tuning.tables.then(|| self.tables.odds(roll)).flatten()
+    }
+
+    fn postpone(&mut self, to: Register, pending: Pending) {
+        if self.tuning.thresholds && self.read_once[to.0 as usize] {
+            self.pending.insert(to, pending);
+        } else {
+            let total = self.draw(pending);
+            self.set(to, Value::Int(total));
+        }
+    }
+
+    pub(super) fn draw(&mut self, Pending { odds, offset, bounds }: Pending) -> Int {
+        let mut total = self.draw_from(&odds);
+        if offset.constant != 0 {
+            let bounds = if offset.term.is_none() { bounds } else { ANY };
+            // The whole sum fits, so wrapping on the way does no harm.
+            let constant = Int::Constant(offset.constant as i32);
+            total = self.builder.int(Formula::Add(total, constant), bounds);
+        }
+        match offset.term {
+            Some((1, term)) => self.builder.int(Formula::Add(total, term), bounds),
+            Some((_, term)) => self.builder.int(Formula::Subtract(total, term), bounds),
+            None => total,
+        }
+    }
+
+    fn draw_from(&mut self, odds: &Arc<Odds>) -> Int {
+        let to = self.builder.int_column(odds.bounds());
+        self.builder.steps.push(Step::Draw { to, odds: odds.clone() });
+        Int::Column(to)
+    }
+
+    /// Adds to a pending roll or compares one, if that is what the operation does.
+    pub(super) fn defer(&mut self, to: Register, op: Binary, [left, right]: [Operand; 2]) -> bool {
+        let waiting = |it: Operand| it.register().filter(|it| self.pending.contains_key(it));
+        let (register, other, on_left) = match (op, waiting(left), waiting(right)) {
+            (Binary::Add | Binary::Subtract | Binary::Less | Binary::LessOrEqual, Some(it), _) => {
+                (it, right, true)
+            }
+            (Binary::Add | Binary::Less | Binary::LessOrEqual, _, Some(it)) => (it, left, false),
+            _ => return false,
+        };
+        let value = self.value(other);
+        let Value::Int(int) = value else { return false };
+        let Pending { ref odds, offset, bounds } = self.pending[&register];
+        let (odds, other_bounds) = (odds.clone(), self.bounds(other, int));
+        if let Binary::Add | Binary::Subtract = op {
+            let Some(bounds) = result_bounds(op, bounds, other_bounds) else { return false };
+            let sign = if op == Binary::Add { 1 } else { -1 };
+            let Some(offset) = self.shifted(offset, sign, int, other_bounds) else { return false };
+            self.postpone(to, Pending { odds, offset, bounds });
+        } else {
+            let Some(offset) = self.shifted(offset, -1, int, other_bounds) else { return false };
+            // A die is drawn as quickly as a threshold is looked up.
+            if odds.alias.is_none() && offset.term.is_some() {
+                return false;
+            }
+            let least = i64::from((op == Binary::Less) != on_left);
+            let reaches = self.reaches(&odds, offset, least);
+            self.set(to, Value::Flag(if on_left { !reaches } else { reaches }));
+        }
+        self.pending.remove(&register);
+        true
+    }
+
+    /// `None` if the terms might overflow.
+    fn shifted(&mut self, offset: Offset, sign: i64, int: Int, bounds: Bounds) -> Option<Offset> {
+        Some(match (int, offset.term) {
+            (Int::Constant(value), _) => {
+                Offset { constant: offset.constant + sign * i64::from(value), ..offset }
+            }
+            (_, None) => Offset { term: Some((sign, int)), ..offset },
+            (_, Some((own_sign, term))) => {
+                let (op, formula) = match sign == own_sign {
+                    true => (Binary::Add, Formula::Add(term, int)),
+                    false => (Binary::Subtract, Formula::Subtract(term, int)),
+                };
+                let bounds = result_bounds(op, self.builder.bounds(term), bounds)?;
+                Offset { term: Some((own_sign, self.builder.int(formula, bounds))), ..offset }
+            }
+        })
+    }
+
+    /// Whether a roll and its offset come to at least `least`.
+    fn reaches(&mut self, odds: &Odds, offset: Offset, least: i64) -> Flag {
+        let (sign, term) = offset.term.unwrap_or((1, Int::Constant(0)));
+        let needed = least - offset.constant;
+        // Beyond these values of the term, every roll or none is enough.
+        let Bounds { low, high } = odds.bounds();
+        let ends = [i64::from(low), i64::from(high) + 1].map(|total| sign * (needed - total));
+        let within = self.builder.bounds(term);
+        let [a, b] = ends.map(|end| end.clamp(within.low.into(), within.high.into()));
+        let entry = |value| odds.short_of(needed - sign * value);
+        let entries: Vec<_> = (a.min(b)..=a.max(b)).map(entry).collect();
+        let (index, table) = self.builder.composed(term, Table::new(a.min(b) as i32, &entries));
+        if let [entry @ (-1 | i32::MAX)] = table.entries() {
+            return known(*entry < 0);
+        }
+        let to = self.builder.flag_column();
+        self.builder.steps.push(Step::Chance { to, index, table: Arc::new(table) });
+        to.into()
+    }
+
+    pub(super) fn dice(&mut self, to: &[Register], roll: &Roll<Operand>, mask: Flag, span: Span) {
+        if let Some(dice) = self.sorted_dice(roll) {
+            let padded = dice.into_iter().chain(std::iter::repeat(Int::Constant(0)));
+            return to.iter().zip(padded).for_each(|(to, die)| self.set(*to, Value::Int(die)));
+        }
+        let (roll, wanted) = (roll.map(|number| self.int(*number)), Wanted::Dice);
+        let to = self.fresh(to);
+        self.builder.steps.push(Step::Roll(Box::new(Rolling { to, roll, wanted, mask, span })));
+    }
+
+    /// The kept dice by a sorting network, for a small pool of which at most the count varies.
+    fn sorted_dice(&mut self, roll: &Roll<Operand>) -> Option<Vec<Int>> {
+        let Bounds { low: fewest, high: most } = self.program.bounds_of(roll.count);
+        let adds_dice = roll.explode.is_some_and(|explode| !explode.compound);
+        if !self.tuning.networks || adds_dice || fewest < 0 || most > MAX_SORTED {
+            return None;
+        }
+        let largest = Roll { count: Operand::Constant(most), ..*roll };
+        let largest = largest.try_map(|number| number.constant().ok_or(())).ok()?;
+        largest.validate().ok()?;
+        let odds = self.odds(Roll { count: 1, keep: None, successes: None, ..largest })?;
+        let kept = largest.kept_count()?;
+        let skipped = match largest.keep {
+            None | Some((Keep::Highest, _)) => 0,
+            // A missing die stands as 0, which sorts last only below positive faces.
+            _ if fewest < most => return None,
+            Some((Keep::DropLowest, _)) => 0,
+            Some((Keep::Lowest | Keep::DropHighest, _)) => most as usize - kept,
+        };
+        if fewest < most && odds.first < 0 {
+            return None;
+        }
+        let count = self.int(roll.count);
+        let mut dice = Vec::new();
+        for position in 0..most {
+            let die = self.draw_from(&odds);
+            let rolled = match position < fewest {
+                true => Flag::TRUE,
+                false => self.builder.greater(count, Int::Constant(position)),
+            };
+            dice.push(self.builder.select_int(rolled, die, Int::Constant(0)));
+        }
+        let bounds = Bounds { low: odds.first.min(0), high: odds.bounds().high.max(0) };
+        for (upper, lower) in network(dice.len()) {
+            let (a, b) = (dice[upper], dice[lower]);
+            dice[upper] = self.builder.int(Formula::Max(a, b), bounds);
+            dice[lower] = self.builder.int(Formula::Min(a, b), bounds);
+        }
+        Some(dice[skipped..skipped + kept].to_vec())
+    }
+}
+
+/// The pairs to exchange in Batcher's merge exchange sort (Knuth's algorithm 5.2.2M).
+fn network(length: usize) -> Vec<(usize, usize)> {
+    let mut pairs = Vec::new();
+    let top = length.next_power_of_two() / 2;
+    for bit in std::iter::successors(Some(top), |bit| Some(bit / 2)).take_while(|bit| *bit > 0) {
+        let (mut span, mut wanted, mut distance) = (top, 0, bit);
+        while distance > 0 {
+            let uppers = (0..length - distance).filter(|upper| upper & bit == wanted);
+            pairs.extend(uppers.map(|upper| (upper, upper + distance)));
+            (distance, span, wanted) = (span - bit, span / 2, bit);
+        }
+    }
+    pairs
+}
+
+#[cfg(test)]
+mod tests {
+    /// A network that sorts every list of zeros and ones sorts every list.
+    #[test]
+    fn networks_sort() {
+        for length in 0..=13 {
+            let pairs = super::network(length);
+            for bits in 0..1u32 << length {
+                let mut list: Vec<_> = (0..length).map(|at| bits >> at & 1).collect();
+                for &(a, b) in &pairs {
+                    (list[a], list[b]) = (list[a].max(list[b]), list[a].min(list[b]));
+                }
+                assert!(list.iter().rev().is_sorted(), "{length} items, {bits:b}");
+            }
+        }
+    }
+}

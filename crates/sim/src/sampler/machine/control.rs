@@ -1,0 +1,174 @@
+//! Scopes and loops, which move the lanes that are still in them to a smaller frame. Whether they
+//! do depends on the counts of lanes alone, so every CPU plays the same trials.
+
+use super::frame::{Frame, Mask};
+use super::{Machine, Outcome};
+use crate::sampler::simd::{GROUP, Simd};
+use crate::sampler::step::{Column, Loop, Scope, Transfer};
+
+/// The cost of moving a group of one column between frames, and of setting a frame up, in the unit
+/// of `Step::cost` a group.
+const MOVE_COST: usize = 2;
+const FRAME_COST: usize = 40;
+/// The turns that a loop is expected to go on for, when moving it is weighed up.
+const TURNS_AHEAD: usize = 2;
+
+impl Transfer {
+    /// Whether work of this cost is quicker in a frame of only these lanes.
+    #[inline(always)]
+    fn pays(&self, frame: &Frame, lanes: usize, cost: usize) -> bool {
+        let saved = (frame.groups - lanes.div_ceil(GROUP)).saturating_mul(cost);
+        saved > FRAME_COST + MOVE_COST * frame.groups * (self.inputs.len() + self.outputs.len())
+    }
+
+    #[inline(always)]
+    fn clear_outputs(&self, frame: &Frame) {
+        for column in &self.outputs {
+            if column.is_flag() {
+                frame.clear_flags(*column);
+            }
+        }
+    }
+}
+
+impl<S: Simd> Machine<'_, '_, S> {
+    #[inline(always)]
+    pub(super) fn scope(&mut self, frame: &Frame, scope: &Scope) -> Outcome {
+        let Scope { transfer, body, cost, own_cost } = scope;
+        let mask = frame.mask(transfer.mask);
+        let lanes = mask.count();
+        if lanes == 0 {
+            transfer.clear_outputs(frame);
+            return Ok(());
+        }
+        self.meter.work(frame, &mask, *own_cost);
+        if !transfer.pays(frame, lanes, *cost as usize) {
+            return self.run(body, frame);
+        }
+        let mut store = self.stores.pop().unwrap_or_default();
+        let inner = store.frame(self.plan.layout, lanes);
+        self.compress(frame, &inner, &mask, transfer);
+        self.run(body, &inner)?;
+        transfer.clear_outputs(frame);
+        self.expand(&inner, frame, &mask, transfer);
+        self.stores.push(store);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn repeat(&mut self, frame: &Frame, repeat: &Loop) -> Outcome {
+        repeat.transfer.clear_outputs(frame);
+        self.run(&repeat.head, frame)?;
+        self.turn(frame, repeat)
+    }
+
+    /// Goes on from the end of the loop's head until every lane has left.
+    fn turn(&mut self, frame: &Frame, repeat: &Loop) -> Outcome {
+        let Loop { head, transfer, tail, cost, own_cost, span, .. } = repeat;
+        let cost = if self.plan.tuning.compaction { *cost as usize * TURNS_AHEAD } else { 0 };
+        self.simd.enter(
+            #[inline(always)]
+            || loop {
+                let mask = frame.mask(transfer.mask);
+                let lanes = mask.count();
+                if lanes == 0 {
+                    return Ok(());
+                } else if 8 * lanes.div_ceil(GROUP) <= 7 * frame.groups
+                    && transfer.pays(frame, lanes, cost)
+                {
+                    let mut store = self.stores.pop().unwrap_or_default();
+                    let inner = store.frame(self.plan.layout, lanes);
+                    self.compress(frame, &inner, &mask, transfer);
+                    inner.fill_flags(transfer.mask.column, lanes);
+                    transfer.clear_outputs(&inner);
+                    self.turn(&inner, repeat)?;
+                    self.expand(&inner, frame, &mask, transfer);
+                    self.stores.push(store);
+                    return Ok(());
+                }
+                self.poll()?;
+                self.meter.work(frame, &mask, *own_cost);
+                self.meter.check_work(*span)?;
+                self.run(tail, frame)?;
+                self.run(head, frame)?;
+            },
+        )
+    }
+
+    fn compress(&self, outer: &Frame, inner: &Frame, mask: &Mask, transfer: &Transfer) {
+        let simd = self.simd;
+        let trials = self.follows_trials().then_some(&Column::TRIALS);
+        simd.enter(
+            #[inline(always)]
+            || {
+                for &column in transfer.inputs.iter().chain(trials) {
+                    match column.is_flag() {
+                        true => compress_flags(simd, outer, inner, mask, column),
+                        false => compress_ints(simd, outer, inner, mask, column),
+                    }
+                }
+            },
+        );
+    }
+
+    /// Leaves the other lanes as they are. The flags of the mask's lanes must be clear.
+    fn expand(&self, inner: &Frame, outer: &Frame, mask: &Mask, transfer: &Transfer) {
+        let simd = self.simd;
+        simd.enter(
+            #[inline(always)]
+            || {
+                for &column in &transfer.outputs {
+                    match column.is_flag() {
+                        true => expand_flags(simd, inner, outer, mask, column),
+                        false => expand_ints(simd, inner, outer, mask, column),
+                    }
+                }
+            },
+        );
+    }
+}
+
+const SPARE_GROUP: &str = "a column has a spare group after its last lane";
+
+#[inline(always)]
+fn compress_ints<S: Simd>(simd: S, outer: &Frame, inner: &Frame, mask: &Mask, column: Column) {
+    let mut to = inner.lanes(column);
+    for (from, &bits) in outer.ints(column).iter().zip(mask.words()) {
+        simd.compress(bits, from, to.first_chunk().expect(SPARE_GROUP));
+        to = &to[bits.count_ones() as usize..];
+    }
+}
+
+#[inline(always)]
+fn expand_ints<S: Simd>(simd: S, inner: &Frame, outer: &Frame, mask: &Mask, column: Column) {
+    let mut from = inner.lanes(column);
+    for (to, &bits) in outer.ints(column).iter().zip(mask.words()) {
+        simd.expand(bits, from.first_chunk().expect(SPARE_GROUP), to);
+        from = &from[bits.count_ones() as usize..];
+    }
+}
+
+/// A smaller frame has under 32 groups, so the word after its last is still in the column.
+#[inline(always)]
+fn compress_flags<S: Simd>(simd: S, outer: &Frame, inner: &Frame, mask: &Mask, column: Column) {
+    let (to, mut lane, mut word) = (inner.flags(column), 0, 0u64);
+    for (from, &bits) in outer.flags(column).iter().zip(mask.words()) {
+        word |= u64::from(simd.compress_bits(bits, from.get() as u32)) << (lane % GROUP);
+        to[lane / GROUP % GROUP].set(word as i32);
+        let count = bits.count_ones() as usize;
+        word >>= (lane % GROUP + count) & GROUP;
+        lane += count;
+    }
+    to[lane / GROUP % GROUP].set(word as i32);
+}
+
+#[inline(always)]
+fn expand_flags<S: Simd>(simd: S, inner: &Frame, outer: &Frame, mask: &Mask, column: Column) {
+    let (from, mut lane) = (inner.flags(column), 0);
+    for (to, &bits) in outer.flags(column).iter().zip(mask.words()) {
+        let word = |group: usize| u64::from(from[group % GROUP].get() as u32);
+        let next = (word(lane / GROUP) | word(lane / GROUP + 1) << GROUP) >> (lane % GROUP);
+        to.set(to.get() | simd.expand_bits(bits, next as u32) as i32);
+        lane += bits.count_ones() as usize;
+    }
+}

@@ -1,0 +1,101 @@
+//! A chunk's random numbers, and the steps that turn them into rolls for all the lanes at once.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
+
+use super::frame::Frame;
+use crate::sampler::Stream;
+use crate::sampler::simd::{Seeds, Simd, Table};
+use crate::sampler::step::{Column, Int};
+use crate::sampler::tables::{Alias, Odds};
+
+#[derive(Clone)]
+pub struct Random {
+    pub seeds: Seeds,
+    /// For dice that are rolled singly.
+    pub single: Xoshiro256PlusPlus,
+}
+
+impl Random {
+    /// Each word of the first state mixes one more part of the stream's name into the last, and
+    /// mixing is one to one, so no two streams start alike.
+    pub fn new(Stream { seed, cell, chunk }: Stream) -> Self {
+        let (mut state, mut word) = ([0; 32], 0);
+        for (bytes, part) in state.as_chunks_mut().0.iter_mut().zip([seed, cell, chunk, 0]) {
+            word = SplitMix64::seed_from_u64(word ^ part).next_u64();
+            *bytes = word.to_le_bytes();
+        }
+        let mut single = Xoshiro256PlusPlus::from_seed(state);
+        let seeds = std::array::from_fn(|_| std::array::from_fn(|_| single.next_u64()));
+        Self { seeds, single }
+    }
+}
+
+#[inline(always)]
+pub fn draw<S: Simd>(simd: S, seeds: &mut Seeds, frame: &Frame, to: Column, odds: &Odds) {
+    let to = frame.ints(to);
+    simd.enter(
+        #[inline(always)]
+        move || {
+            let (first, mut generators) = (simd.splat(odds.first), simd.generators(seeds));
+            if let Some(alias) = &odds.alias {
+                // Two passes, since the generators and the look-up each need most registers.
+                for to in to {
+                    simd.store(to, simd.random(&mut generators));
+                }
+                for to in to {
+                    simd.store(to, simd.add(index(simd, alias, simd.load(to)), first));
+                }
+            } else {
+                let sides = odds.outcomes();
+                for to in to {
+                    let index = simd.multiply_high(simd.random(&mut generators), sides);
+                    simd.store(to, simd.add(index, first));
+                }
+            }
+            *seeds = simd.seeds(generators);
+        },
+    );
+}
+
+/// `AliasTable::draw`, for a group.
+#[inline(always)]
+fn index<S: Simd>(simd: S, alias: &Alias, random: S::Lanes) -> S::Lanes {
+    let bits = alias.table.bits;
+    let bucket = simd.shift_right(random, 32 - bits);
+    let entry = simd.look_up(&alias.entries, bucket);
+    let rest = simd.and(random, simd.splat((u32::MAX >> bits) as i32));
+    let stays = simd.subtract(rest, simd.shift_right(entry, bits));
+    simd.select(stays, bucket, simd.and(entry, simd.splat((1 << bits) - 1)))
+}
+
+#[inline(always)]
+pub fn chance<S: Simd>(
+    simd: S,
+    seeds: &mut Seeds,
+    frame: &Frame,
+    to: Column,
+    index: Int,
+    table: &Table,
+) {
+    let (to, index) = (&frame.flags(to)[..frame.groups], frame.read(index));
+    simd.enter(
+        #[inline(always)]
+        move || {
+            let mut generators = simd.generators(seeds);
+            macro_rules! each_word {
+                ($group:pat => $threshold:expr) => {
+                    for ($group, to) in to.iter().enumerate() {
+                        let random = simd.shift_right(simd.random(&mut generators), 1);
+                        to.set(simd.to_bits(simd.greater(random, $threshold)) as i32);
+                    }
+                };
+            }
+            match *table.entries() {
+                [threshold] => each_word!(_ => simd.splat(threshold)),
+                _ => each_word!(group => simd.look_up(table, index.group(simd, group))),
+            }
+            *seeds = simd.seeds(generators);
+        },
+    );
+}

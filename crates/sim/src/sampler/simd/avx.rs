@@ -1,0 +1,375 @@
+//! The kernels for x86-64, where a group is four 256-bit vectors.
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use super::table::Layout;
+use super::{GROUP, Group, Seeds, Simd, Table};
+
+/// Proof that the CPU has AVX2, BMI and POPCNT, and with `WIDE` AVX-512 too. Both run the same
+/// source: AVX-512 lets the compiler use its rotations, masks and 32 registers.
+#[derive(Clone, Copy)]
+pub struct Avx<const WIDE: bool>(());
+
+impl<const WIDE: bool> Avx<WIDE> {
+    pub fn detect() -> Option<Self> {
+        let avx2 = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt");
+        let avx512 = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq");
+        (avx2 && (avx512 || !WIDE)).then_some(Self(()))
+    }
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512vl,avx512bw,avx512dq")]
+fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+type Lanes = [__m256i; 4];
+
+/// Runs intrinsics that touch no memory, in a method of `Avx`.
+macro_rules! avx {
+    ($proof:ident, $body:expr) => {{
+        let Avx(()) = $proof;
+        // SAFETY: an `Avx` exists only if `detect` found the instructions.
+        unsafe { $body }
+    }};
+}
+
+/// `avx!` for each of the four vectors. Closures would not be compiled with the CPU's features.
+macro_rules! each {
+    ($proof:ident, |$part:ident| $body:expr) => {
+        each!($proof, |$part| $body, 0 1 2 3)
+    };
+    ($proof:ident, |$part:ident| $body:expr, $($number:literal)*) => {
+        avx!($proof, [$({ let $part: usize = $number; $body }),*])
+    };
+}
+
+macro_rules! lane_by_lane {
+    ($($name:ident: $intrinsic:ident,)*) => {$(
+        #[inline(always)]
+        fn $name(self, a: Lanes, b: Lanes) -> Lanes {
+            each!(self, |part| $intrinsic(a[part], b[part]))
+        }
+    )*};
+}
+
+/// For each byte of bits, the lanes that are set, in order.
+static COMPRESS: Permutations = Permutations::new(true);
+/// For each byte of bits, a set lane's rank with the sign bit on, and 0 for the others.
+static EXPAND: Permutations = Permutations::new(false);
+
+/// Bytes rather than ints, to take little of the cache.
+struct Permutations([[i8; 8]; 256]);
+
+impl Permutations {
+    const fn new(compress: bool) -> Self {
+        let mut table = [[0; 8]; 256];
+        let mut index = 0;
+        while index < 256 * 8 {
+            let (bits, lane) = (index / 8, index % 8);
+            let rank = (bits & ((1 << lane) - 1usize)).count_ones() as usize;
+            match (bits >> lane & 1, compress) {
+                (0, _) => {}
+                (_, true) => table[bits][rank] = lane as i8,
+                (_, false) => table[bits][lane] = rank as i8 | i8::MIN,
+            }
+            index += 1;
+        }
+        Self(table)
+    }
+}
+
+impl<const WIDE: bool> Avx<WIDE> {
+    #[inline(always)]
+    fn permutation(self, table: &Permutations, bits: u8) -> __m256i {
+        let bytes = i64::from_le_bytes(table.0[usize::from(bits)].map(i8::cast_unsigned));
+        avx!(self, _mm256_cvtepi8_epi32(_mm_cvtsi64_si128(bytes)))
+    }
+
+    #[inline(always)]
+    fn blend(self, signs: __m256i, then: __m256i, otherwise: __m256i) -> __m256i {
+        avx!(self, {
+            let (then, otherwise) = (_mm256_castsi256_ps(then), _mm256_castsi256_ps(otherwise));
+            _mm256_castps_si256(_mm256_blendv_ps(otherwise, then, _mm256_castsi256_ps(signs)))
+        })
+    }
+
+    /// The quotient of two `i32`s is a whole number or at least 2^-31 of itself away from one,
+    /// so rounding it to an `f64` never changes its floor.
+    #[inline(always)]
+    fn divide_half(self, a: __m128i, b: __m128i) -> __m128i {
+        avx!(self, {
+            let quotient = _mm256_div_pd(_mm256_cvtepi32_pd(a), _mm256_cvtepi32_pd(b));
+            _mm256_cvttpd_epi32(_mm256_floor_pd(quotient))
+        })
+    }
+
+    /// Looks 32 indexes under 256 up in `N` tables of bytes. Unpacking the results undoes the
+    /// order into which packing puts the indexes.
+    #[inline(always)]
+    fn shuffle<const N: usize>(self, rows: &[[[u8; 16]; N]], [a, b, c, d]: Lanes) -> Lanes {
+        avx!(self, {
+            let mut at = _mm256_packus_epi16(_mm256_packus_epi32(a, b), _mm256_packus_epi32(c, d));
+            let mut planes = [_mm256_setzero_si256(); 4];
+            for row in rows {
+                // An index outside this row gets its top bit set, and so shuffles in a zero.
+                let in_row = _mm256_adds_epu8(at, _mm256_set1_epi8(0x70));
+                for plane in 0..N {
+                    let bytes = transmute::<[u8; 16], __m128i>(row[plane]);
+                    let found = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(bytes), in_row);
+                    planes[plane] = _mm256_or_si256(planes[plane], found);
+                }
+                at = _mm256_sub_epi8(at, _mm256_set1_epi8(16));
+            }
+            let [p, q, r, s] = planes;
+            let (ab_low, ab_high) = (_mm256_unpacklo_epi8(p, q), _mm256_unpacklo_epi8(r, s));
+            let (cd_low, cd_high) = (_mm256_unpackhi_epi8(p, q), _mm256_unpackhi_epi8(r, s));
+            [
+                _mm256_unpacklo_epi16(ab_low, ab_high),
+                _mm256_unpackhi_epi16(ab_low, ab_high),
+                _mm256_unpacklo_epi16(cd_low, cd_high),
+                _mm256_unpackhi_epi16(cd_low, cd_high),
+            ]
+        })
+    }
+
+    /// One step of four generators.
+    #[inline(always)]
+    fn next(self, [a, b, c, d]: &mut [__m256i; 4]) -> __m256i {
+        avx!(self, {
+            let sum = _mm256_add_epi64(*a, *d);
+            let turned =
+                _mm256_or_si256(_mm256_slli_epi64::<23>(sum), _mm256_srli_epi64::<41>(sum));
+            let output = _mm256_add_epi64(turned, *a);
+            let shifted = _mm256_slli_epi64::<17>(*b);
+            *c = _mm256_xor_si256(*c, *a);
+            *d = _mm256_xor_si256(*d, *b);
+            *b = _mm256_xor_si256(*b, *c);
+            *a = _mm256_xor_si256(*a, *d);
+            *c = _mm256_xor_si256(*c, shifted);
+            *d = _mm256_or_si256(_mm256_slli_epi64::<45>(*d), _mm256_srli_epi64::<19>(*d));
+            output
+        })
+    }
+}
+
+impl<const WIDE: bool> Simd for Avx<WIDE> {
+    type Lanes = Lanes;
+    type Generators = [[__m256i; 4]; 2];
+
+    #[inline(always)]
+    fn enter<T>(self, work: impl FnOnce() -> T) -> T {
+        avx!(self, if WIDE { with_avx512(work) } else { with_avx2(work) })
+    }
+
+    #[inline(always)]
+    fn splat(self, value: i32) -> Lanes {
+        [avx!(self, _mm256_set1_epi32(value)); 4]
+    }
+
+    #[inline(always)]
+    fn load(self, group: &Group) -> Lanes {
+        let vectors = group.as_ptr().cast::<__m256i>();
+        // SAFETY: the CPU has AVX, and a group is four vectors long.
+        unsafe {
+            [
+                _mm256_loadu_si256(vectors),
+                _mm256_loadu_si256(vectors.add(1)),
+                _mm256_loadu_si256(vectors.add(2)),
+                _mm256_loadu_si256(vectors.add(3)),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn store(self, group: &Group, lanes: Lanes) {
+        let vectors = group.as_ptr().cast::<__m256i>().cast_mut();
+        for (part, vector) in lanes.into_iter().enumerate() {
+            // SAFETY: the CPU has AVX, a group is four vectors long, and cells may be written
+            // through a shared reference.
+            unsafe { _mm256_storeu_si256(vectors.add(part), vector) };
+        }
+    }
+
+    #[inline(always)]
+    fn to_array(self, lanes: Lanes) -> [i32; GROUP] {
+        // SAFETY: the sizes agree, and any bits are valid ints.
+        unsafe { transmute(lanes) }
+    }
+
+    lane_by_lane! {
+        add: _mm256_add_epi32,
+        subtract: _mm256_sub_epi32,
+        multiply: _mm256_mullo_epi32,
+        min: _mm256_min_epi32,
+        max: _mm256_max_epi32,
+        and: _mm256_and_si256,
+        or: _mm256_or_si256,
+        xor: _mm256_xor_si256,
+        equal: _mm256_cmpeq_epi32,
+        greater: _mm256_cmpgt_epi32,
+    }
+
+    #[inline(always)]
+    fn multiply_high(self, a: Lanes, b: u32) -> Lanes {
+        each!(self, |part| {
+            let b = _mm256_set1_epi32(b as i32);
+            let even = _mm256_srli_epi64::<32>(_mm256_mul_epu32(a[part], b));
+            let odd = _mm256_mul_epu32(_mm256_srli_epi64::<32>(a[part]), b);
+            _mm256_blend_epi32::<0b1010_1010>(even, odd)
+        })
+    }
+
+    #[inline(always)]
+    fn divide(self, a: Lanes, b: Lanes) -> Lanes {
+        each!(self, |part| {
+            let (a, b) = (a[part], b[part]);
+            let high = (_mm256_extracti128_si256::<1>(a), _mm256_extracti128_si256::<1>(b));
+            let low = self.divide_half(_mm256_castsi256_si128(a), _mm256_castsi256_si128(b));
+            _mm256_set_m128i(self.divide_half(high.0, high.1), low)
+        })
+    }
+
+    #[inline(always)]
+    fn shift_right(self, a: Lanes, bits: u32) -> Lanes {
+        each!(self, |part| _mm256_srlv_epi32(a[part], _mm256_set1_epi32(bits as i32)))
+    }
+
+    #[inline(always)]
+    fn select(self, signs: Lanes, then: Lanes, otherwise: Lanes) -> Lanes {
+        [
+            self.blend(signs[0], then[0], otherwise[0]),
+            self.blend(signs[1], then[1], otherwise[1]),
+            self.blend(signs[2], then[2], otherwise[2]),
+            self.blend(signs[3], then[3], otherwise[3]),
+        ]
+    }
+
+    #[inline(always)]
+    fn to_bits(self, [a, b, c, d]: Lanes) -> u32 {
+        avx!(self, {
+            let bytes = _mm256_packs_epi16(_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d));
+            let in_order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+            _mm256_movemask_epi8(_mm256_permutevar8x32_epi32(bytes, in_order)) as u32
+        })
+    }
+
+    #[inline(always)]
+    fn any_negative(self, [a, b, c, d]: Lanes) -> bool {
+        avx!(self, {
+            let all = _mm256_or_si256(_mm256_or_si256(a, b), _mm256_or_si256(c, d));
+            _mm256_movemask_ps(_mm256_castsi256_ps(all)) != 0
+        })
+    }
+
+    #[inline(always)]
+    fn select_bits(self, bits: u32, then: Lanes, otherwise: Lanes) -> Lanes {
+        each!(self, |part| {
+            let shifts = _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24);
+            let shifts = _mm256_sub_epi32(shifts, _mm256_set1_epi32(8 * part as i32));
+            let signs = _mm256_sllv_epi32(_mm256_set1_epi32(bits as i32), shifts);
+            self.blend(signs, then[part], otherwise[part])
+        })
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: &Table, index: Lanes) -> Lanes {
+        let first = self.splat(table.first);
+        let at = self.subtract(self.min(self.max(index, first), self.splat(table.last)), first);
+        match &table.layout {
+            Layout::Eight(entries) => each!(self, |part| {
+                _mm256_permutevar8x32_epi32(transmute::<[i32; 8], __m256i>(*entries), at[part])
+            }),
+            Layout::Bytes { least, rows } => {
+                self.add(self.shuffle::<1>(rows.as_chunks().0, at), self.splat(*least))
+            }
+            Layout::Planes(rows) => self.shuffle(rows, at),
+            Layout::Gather => {
+                let entries = table.entries.as_ptr();
+                // SAFETY: the CPU has AVX2. `at` was clamped to `0..=last - first`, and
+                // `Table::new` made that the positions of the entries.
+                unsafe {
+                    [
+                        _mm256_i32gather_epi32::<4>(entries, at[0]),
+                        _mm256_i32gather_epi32::<4>(entries, at[1]),
+                        _mm256_i32gather_epi32::<4>(entries, at[2]),
+                        _mm256_i32gather_epi32::<4>(entries, at[3]),
+                    ]
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn compress(self, bits: u32, from: &Group, to: &Group) {
+        let mut to = to.as_ptr().cast::<i32>().cast_mut();
+        for (vector, bits) in self.load(from).into_iter().zip(bits.to_le_bytes()) {
+            let order = self.permutation(&COMPRESS, bits);
+            // SAFETY: the CPU has AVX2, and cells may be written through a shared reference. `to`
+            // moves at most 8 lanes a time, so the fourth vector still ends within the group.
+            unsafe {
+                _mm256_storeu_si256(to.cast(), _mm256_permutevar8x32_epi32(vector, order));
+                to = to.add(bits.count_ones() as usize);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn expand(self, bits: u32, from: &Group, to: &Group) {
+        let mut from = from.as_ptr().cast::<i32>();
+        let mut lanes = self.load(to);
+        for (vector, bits) in lanes.iter_mut().zip(bits.to_le_bytes()) {
+            let order = self.permutation(&EXPAND, bits);
+            // SAFETY: the CPU has AVX2. `from` moves at most 8 lanes a time, so the fourth vector
+            // still ends within the group.
+            unsafe {
+                let spread = _mm256_permutevar8x32_epi32(_mm256_loadu_si256(from.cast()), order);
+                *vector = self.blend(order, spread, *vector);
+                from = from.add(bits.count_ones() as usize);
+            }
+        }
+        self.store(to, lanes);
+    }
+
+    #[inline(always)]
+    fn compress_bits(self, bits: u32, from: u32) -> u32 {
+        avx!(self, _pext_u32(from, bits))
+    }
+
+    #[inline(always)]
+    fn expand_bits(self, bits: u32, from: u32) -> u32 {
+        avx!(self, _pdep_u32(from, bits))
+    }
+
+    #[inline(always)]
+    fn generators(self, seeds: &Seeds) -> Self::Generators {
+        // SAFETY: the sizes agree, and any bits are valid vectors.
+        let [a, b, c, d] = unsafe { transmute::<Seeds, [[__m256i; 2]; 4]>(*seeds) };
+        [[a[0], b[0], c[0], d[0]], [a[1], b[1], c[1], d[1]]]
+    }
+
+    #[inline(always)]
+    fn seeds(self, [x, y]: Self::Generators) -> Seeds {
+        // SAFETY: the sizes agree, and any bits are valid ints.
+        unsafe { transmute([[x[0], y[0]], [x[1], y[1]], [x[2], y[2]], [x[3], y[3]]]) }
+    }
+
+    #[inline(always)]
+    fn random(self, [x, y]: &mut Self::Generators) -> Lanes {
+        [self.next(x), self.next(y), self.next(x), self.next(y)]
+    }
+}

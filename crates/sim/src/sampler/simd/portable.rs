@@ -1,0 +1,173 @@
+//! Plain Rust for any CPU, and the definition of what the other kernels must give.
+
+use super::{GENERATORS, GROUP, Group, Seeds, Simd, Table, ones};
+
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+type Lanes = [i32; GROUP];
+
+/// Each lane's bit. Reading it from a table vectorises where shifting by the lane does not.
+const BITS: [u32; GROUP] = {
+    let mut bits = [1; GROUP];
+    let mut lane = 0;
+    while lane < GROUP {
+        bits[lane] <<= lane;
+        lane += 1;
+    }
+    bits
+};
+
+#[inline(always)]
+fn each(value: impl Fn(usize) -> i32) -> Lanes {
+    let mut lanes = [0; GROUP];
+    for (lane, slot) in lanes.iter_mut().enumerate() {
+        *slot = value(lane);
+    }
+    lanes
+}
+
+macro_rules! lane_by_lane {
+    ($($name:ident: $operation:expr,)*) => {$(
+        #[inline(always)]
+        fn $name(self, a: Lanes, b: Lanes) -> Lanes {
+            let operation: fn(i32, i32) -> i32 = $operation;
+            each(|lane| operation(a[lane], b[lane]))
+        }
+    )*};
+}
+
+fn divide(a: i32, b: i32) -> i32 {
+    let round_down = |quotient| quotient - i32::from(a % b != 0 && (a < 0) != (b < 0));
+    a.checked_div(b).map_or(i32::MIN, round_down)
+}
+
+impl Simd for Portable {
+    type Lanes = Lanes;
+    type Generators = Seeds;
+
+    #[inline(never)]
+    fn enter<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    #[inline(always)]
+    fn splat(self, value: i32) -> Lanes {
+        [value; GROUP]
+    }
+
+    #[inline(always)]
+    fn load(self, group: &Group) -> Lanes {
+        each(|lane| group[lane].get())
+    }
+
+    #[inline(always)]
+    fn store(self, group: &Group, lanes: Lanes) {
+        for lane in 0..GROUP {
+            group[lane].set(lanes[lane]);
+        }
+    }
+
+    #[inline(always)]
+    fn to_array(self, lanes: Lanes) -> Lanes {
+        lanes
+    }
+
+    lane_by_lane! {
+        add: i32::wrapping_add,
+        subtract: i32::wrapping_sub,
+        multiply: i32::wrapping_mul,
+        divide: divide,
+        min: i32::min,
+        max: i32::max,
+        and: |a, b| a & b,
+        or: |a, b| a | b,
+        xor: |a, b| a ^ b,
+        equal: |a, b| -i32::from(a == b),
+        greater: |a, b| -i32::from(a > b),
+    }
+
+    #[inline(always)]
+    fn multiply_high(self, a: Lanes, b: u32) -> Lanes {
+        each(|lane| ((u64::from(a[lane] as u32) * u64::from(b)) >> 32) as i32)
+    }
+
+    #[inline(always)]
+    fn shift_right(self, a: Lanes, bits: u32) -> Lanes {
+        each(|lane| (a[lane] as u32).wrapping_shr(bits) as i32)
+    }
+
+    #[inline(always)]
+    fn select(self, signs: Lanes, then: Lanes, otherwise: Lanes) -> Lanes {
+        each(|lane| otherwise[lane] ^ ((then[lane] ^ otherwise[lane]) & (signs[lane] >> 31)))
+    }
+
+    #[inline(always)]
+    fn to_bits(self, signs: Lanes) -> u32 {
+        (0..GROUP).fold(0, |bits, lane| bits | ((signs[lane] >> 31) as u32 & BITS[lane]))
+    }
+
+    #[inline(always)]
+    fn any_negative(self, lanes: Lanes) -> bool {
+        lanes.iter().fold(0, |all, lane| all | lane) < 0
+    }
+
+    #[inline(always)]
+    fn select_bits(self, bits: u32, then: Lanes, otherwise: Lanes) -> Lanes {
+        self.select(each(|lane| -i32::from(bits & BITS[lane] != 0)), then, otherwise)
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: &Table, index: Lanes) -> Lanes {
+        each(|lane| table.get(index[lane]))
+    }
+
+    #[inline(always)]
+    fn compress(self, bits: u32, from: &Group, to: &Group) {
+        ones(bits).zip(to).for_each(|(lane, to)| to.set(from[lane].get()));
+    }
+
+    #[inline(always)]
+    fn expand(self, bits: u32, from: &Group, to: &Group) {
+        ones(bits).zip(from).for_each(|(lane, from)| to[lane].set(from.get()));
+    }
+
+    #[inline(always)]
+    fn compress_bits(self, bits: u32, from: u32) -> u32 {
+        ones(bits).enumerate().fold(0, |to, (index, lane)| to | (from >> lane & 1) << index)
+    }
+
+    #[inline(always)]
+    fn expand_bits(self, bits: u32, from: u32) -> u32 {
+        ones(bits).enumerate().fold(0, |to, (index, lane)| to | (from >> index & 1) << lane)
+    }
+
+    #[inline(always)]
+    fn generators(self, seeds: &Seeds) -> Seeds {
+        *seeds
+    }
+
+    #[inline(always)]
+    fn seeds(self, generators: Seeds) -> Seeds {
+        generators
+    }
+
+    #[inline(always)]
+    fn random(self, [a, b, c, d]: &mut Seeds) -> Lanes {
+        let mut lanes = [0; GROUP];
+        for round in lanes.as_chunks_mut::<{ 2 * GENERATORS }>().0 {
+            for at in 0..GENERATORS {
+                let output = a[at].wrapping_add(d[at]).rotate_left(23).wrapping_add(a[at]);
+                let shifted = b[at] << 17;
+                c[at] ^= a[at];
+                d[at] ^= b[at];
+                b[at] ^= c[at];
+                a[at] ^= d[at];
+                c[at] ^= shifted;
+                d[at] = d[at].rotate_left(45);
+                (round[2 * at], round[2 * at + 1]) = (output as i32, (output >> 32) as i32);
+            }
+        }
+        lanes
+    }
+}

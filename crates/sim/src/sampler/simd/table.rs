@@ -1,0 +1,78 @@
+//! A table of ints, laid out for looking up many lanes at once.
+
+/// The most byte shuffles that are still quicker than a gather.
+const MAX_SHUFFLES: usize = 24;
+
+/// An index beyond either end takes the entry at that end.
+#[derive(Debug)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+pub struct Table {
+    pub(super) first: i32,
+    /// `first + entries.len() - 1`, and at least `first`.
+    pub(super) last: i32,
+    pub(super) entries: Box<[i32]>,
+    pub(super) layout: Layout,
+}
+
+#[derive(Debug)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+pub(super) enum Layout {
+    Eight([i32; 8]),
+    /// Rows of 16 entries that are each a byte above `least`.
+    Bytes {
+        least: i32,
+        rows: Box<[[u8; 16]]>,
+    },
+    /// Rows of 16 entries, split into their four bytes.
+    Planes(Box<[[[u8; 16]; 4]]>),
+    Gather,
+}
+
+impl Table {
+    /// There must be an entry.
+    pub fn new(first: i32, entries: &[i32]) -> Self {
+        let room = (i32::MAX.abs_diff(first) as usize).saturating_add(1);
+        let entries = &entries[..entries.len().min(room)];
+        let leading = entries.iter().take_while(|&&entry| entry == entries[0]).count() - 1;
+        let (first, mut entries) = (first + leading as i32, &entries[leading..]);
+        while let [.., before, last] = entries
+            && before == last
+        {
+            entries = &entries[..entries.len() - 1];
+        }
+        let last = first + (entries.len() - 1) as i32;
+        Self { first, last, entries: entries.into(), layout: Layout::new(entries) }
+    }
+
+    #[inline]
+    pub fn get(&self, index: i32) -> i32 {
+        self.entries[(index.max(self.first).min(self.last) - self.first) as usize]
+    }
+
+    pub fn first(&self) -> i32 {
+        self.first
+    }
+
+    pub fn entries(&self) -> &[i32] {
+        &self.entries
+    }
+}
+
+impl Layout {
+    fn new(entries: &[i32]) -> Self {
+        let entry = |row: &[i32], index: usize| row.get(index).copied().unwrap_or(0);
+        let least = entries.iter().copied().min().unwrap_or(0);
+        let rows = entries.chunks(16);
+        if entries.len() <= 8 {
+            Self::Eight(std::array::from_fn(|index| entry(entries, index)))
+        } else if entries.len() <= 256 && entries.iter().all(|it| it.abs_diff(least) < 256) {
+            let bytes = |row| std::array::from_fn(|at| entry(row, at).wrapping_sub(least) as u8);
+            Self::Bytes { least, rows: rows.map(bytes).collect() }
+        } else if 4 * rows.len() <= MAX_SHUFFLES {
+            let plane = |row, byte| std::array::from_fn(|at| (entry(row, at) >> (8 * byte)) as u8);
+            Self::Planes(rows.map(|row| std::array::from_fn(|byte| plane(row, byte))).collect())
+        } else {
+            Self::Gather
+        }
+    }
+}

@@ -1,0 +1,118 @@
+use std::cell::Cell;
+
+use houserule_rules::program::Binary;
+use rand::{Rng, RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::*;
+
+/// Runs a generic function with every kind of kernel that this CPU has.
+macro_rules! on_every_cpu {
+    ($check:ident) => {{
+        $check(Portable);
+        #[cfg(target_arch = "x86_64")]
+        {
+            Avx::<false>::detect().into_iter().for_each($check);
+            Avx::<true>::detect().into_iter().for_each($check);
+        }
+    }};
+}
+
+fn group(lanes: [i32; GROUP]) -> Group {
+    lanes.map(Cell::new)
+}
+
+fn awkward(random: &mut Xoshiro256PlusPlus) -> [i32; GROUP] {
+    std::array::from_fn(|_| match random.random_range(0..4) {
+        0 => [i32::MIN, i32::MAX, -1, 0][random.random_range(0..4)],
+        1 => random.random(),
+        2 => random.random_range(-9..9),
+        _ => random.random_range(-50..400),
+    })
+}
+
+#[test]
+fn each_lane_draws_what_rand_xoshiro_draws() {
+    fn check<S: Simd>(simd: S) {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let mut seeds: Seeds = random.random();
+        let mut references: [_; GENERATORS] = std::array::from_fn(|at| {
+            let bytes = seeds.map(|words| words[at].to_le_bytes());
+            Xoshiro256PlusPlus::from_seed(bytes.as_flattened().try_into().unwrap())
+        });
+        for _ in 0..100 {
+            let mut generators = simd.generators(&seeds);
+            let lanes = simd.to_array(simd.random(&mut generators));
+            seeds = simd.seeds(generators);
+            for (at, halves) in lanes.chunks(2).enumerate() {
+                let expected = references[at % GENERATORS].next_u64();
+                assert_eq!(halves, [expected as i32, (expected >> 32) as i32]);
+            }
+        }
+    }
+    on_every_cpu!(check);
+}
+
+#[test]
+fn arithmetic_matches_one_lane_at_a_time() {
+    fn check<S: Simd>(simd: S) {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+        for _ in 0..500 {
+            let (a, b, bits) = (awkward(&mut random), awkward(&mut random), random.next_u32());
+            let (x, y) = (simd.load(&group(a)), simd.load(&group(b)));
+            let expect = |lanes, value: &dyn Fn(usize) -> i32| {
+                assert_eq!(simd.to_array(lanes), std::array::from_fn(value));
+            };
+            expect(simd.divide(x, y), &|at| Binary::Divide.apply(a[at], b[at]).unwrap_or(i32::MIN));
+            expect(simd.multiply_high(x, bits), &|at| {
+                ((u64::from(a[at] as u32) * u64::from(bits)) >> 32) as i32
+            });
+            expect(simd.shift_right(x, bits % 32), &|at| (a[at] as u32 >> (bits % 32)) as i32);
+            expect(simd.select(x, x, y), &|at| if a[at] < 0 { a[at] } else { b[at] });
+            expect(simd.select_bits(bits, x, y), &|at| [b, a][bits as usize >> at & 1][at]);
+            let negative: Vec<_> = (0..GROUP).filter(|&at| a[at] < 0).collect();
+            assert_eq!(ones(simd.to_bits(x)).collect::<Vec<_>>(), negative);
+        }
+    }
+    on_every_cpu!(check);
+}
+
+#[test]
+fn tables_of_every_layout_clamp_their_index() {
+    fn check<S: Simd>(simd: S) {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
+        for length in 1..300 {
+            for values in [0..=1, -200..=55, -200..=56, i32::MIN..=i32::MAX] {
+                let entries: Vec<_> =
+                    (0..length).map(|_| random.random_range(values.clone())).collect();
+                let table = Table::new(-7, &entries);
+                for _ in 0..8 {
+                    let index = awkward(&mut random);
+                    let found = simd.look_up(&table, simd.load(&group(index)));
+                    let expected = index.map(|at| entries[(at.clamp(-7, length - 8) + 7) as usize]);
+                    assert_eq!(simd.to_array(found), expected);
+                }
+            }
+        }
+    }
+    on_every_cpu!(check);
+}
+
+#[test]
+fn expanding_undoes_compressing() {
+    fn check<S: Simd>(simd: S) {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(4);
+        for bits in [0, u32::MAX].into_iter().chain(random.random::<[u32; 500]>()) {
+            let (lanes, flags) = (awkward(&mut random), random.next_u32());
+            let (packed, spread) = (group([0; GROUP]), group([77; GROUP]));
+            simd.compress(bits, &group(lanes), &packed);
+            assert!(ones(bits).zip(&packed).all(|(lane, value)| lanes[lane] == value.get()));
+            simd.expand(bits, &packed, &spread);
+            let kept = |at: usize| if bits >> at & 1 == 1 { lanes[at] } else { 77 };
+            assert_eq!(spread.map(Cell::into_inner), std::array::from_fn(kept));
+            assert_eq!(simd.expand_bits(bits, simd.compress_bits(bits, flags)), flags & bits);
+        }
+        assert_eq!(simd.compress_bits(0b1_1010, 0b1_0011), 0b101);
+    }
+    on_every_cpu!(check);
+}

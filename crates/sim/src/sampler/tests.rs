@@ -1,0 +1,1 @@
+//! Plays small scenarios with each optimisation on and off.
