@@ -1,6 +1,7 @@
 //! The exact distribution of a roll's total.
 
-use crate::keep;
+use crate::keep::{self, Pool};
+use crate::lists::DiceLists;
 use crate::roll::{Faces, Keep, Roll};
 use crate::weights::{Budget, Weights};
 
@@ -21,15 +22,34 @@ pub struct Distribution {
 impl Roll {
     /// The distribution of the total, or of the count of successes. It is `None` if that spans
     /// millions of outcomes or takes more than `budget` steps, each about one multiplication.
-    pub fn distribution(&self, budget: u64) -> Option<Distribution> {
-        let mut working = Working { roll: self, budget: Budget(budget), unresolved: 0.0 };
+    pub fn distribution(&self, mut budget: u64) -> Option<Distribution> {
+        self.distribution_spending(&mut budget)
+    }
+
+    /// [`Roll::distribution`], which takes the steps that it used from `budget` if it succeeds.
+    pub fn distribution_spending(&self, budget: &mut u64) -> Option<Distribution> {
+        let mut working = Working { roll: self, budget: Budget(*budget), unresolved: 0.0 };
         let mut total = working.total()?;
         working.cut_tails(&mut total, TAIL);
+        *budget = working.budget.0;
         Some(Distribution {
             first: total.first,
             weights: total.values,
             unresolved: working.unresolved,
         })
+    }
+
+    /// The distribution of the kept dice at the positions that are `read`, counting from the
+    /// highest die and padding with 0. It spends `budget` as [`Roll::distribution_spending`] does.
+    pub fn dice_lists(&self, read: &[bool], budget: &mut u64) -> Option<DiceLists> {
+        let mut working = Working { roll: self, budget: Budget(*budget), unresolved: 0.0 };
+        let (first, plain) = working.faces()?;
+        let pool = working.pool(first, &plain)?;
+        let floor = if self.live_explosion().is_some() { TAIL * 1e-5 } else { 0.0 };
+        let mut lists = pool.lists(self, read, floor, &mut working.budget)?;
+        lists.unresolved += working.unresolved;
+        *budget = working.budget.0;
+        Some(lists)
     }
 }
 
@@ -45,33 +65,41 @@ impl Working<'_> {
         if roll.kept_count() == Some(0) {
             return Some(Weights::single(0, 1.0));
         }
-        let (low, high) = roll.faces();
-        let sides = (high - low + 1) as usize;
-        self.budget.spend(4 * sides as u64)?;
-        let plain = Weights { first: low, values: vec![1.0 / sides as f64; sides] };
-        let first = self.after_rerolls(&plain);
+        let (first, plain) = self.faces()?;
         let keeps_all = match roll.keep {
             None | Some((Keep::DropHighest | Keep::DropLowest, 0)) => true,
             Some(_) => !roll.adds_dice() && roll.kept_count() == Some(roll.count as usize),
         };
+        if !keeps_all {
+            return self.pool(first, &plain)?.kept(roll, &mut self.budget);
+        }
         let die = match roll.live_explosion() {
-            None => first,
-            Some(faces) if !roll.adds_dice() => self.chain(&first, &plain, faces, None)?,
-            Some(faces) if keeps_all => {
-                let chain = self.chain(&first, &plain, faces, roll.successes)?;
-                return self.sum(&chain);
-            }
-            Some(faces) => {
-                let (pool, tail) =
-                    keep::exploded(roll, &first, &plain, faces, TAIL, &mut self.budget)?;
-                self.unresolved += tail;
-                return pool.kept(roll, &mut self.budget);
-            }
+            Some(faces) if roll.adds_dice() => self.chain(&first, &plain, faces, roll.successes)?,
+            Some(faces) => scores(self.chain(&first, &plain, faces, None)?, roll.successes),
+            None => scores(first, roll.successes),
         };
-        if keeps_all {
-            self.sum(&scores(die, roll.successes))
-        } else {
-            keep::alike(roll, die, &self.budget)?.kept(roll, &mut self.budget)
+        self.sum(&die)
+    }
+
+    /// The chances of a die's first face, and of the faces that its explosions roll.
+    fn faces(&mut self) -> Option<(Weights, Weights)> {
+        let (low, high) = self.roll.faces();
+        let sides = (high - low + 1) as usize;
+        self.budget.spend(4 * sides as u64)?;
+        let plain = Weights { first: low, values: vec![1.0 / sides as f64; sides] };
+        Some((self.after_rerolls(&plain), plain))
+    }
+
+    fn pool(&mut self, first: Weights, plain: &Weights) -> Option<Pool> {
+        match self.roll.live_explosion() {
+            None => Some(keep::alike(self.roll, first)),
+            Some(faces) if self.roll.adds_dice() => {
+                let (pool, tail) =
+                    keep::exploded(self.roll, &first, plain, faces, TAIL, &mut self.budget)?;
+                self.unresolved += tail;
+                Some(pool)
+            }
+            Some(faces) => Some(keep::alike(self.roll, self.chain(&first, plain, faces, None)?)),
         }
     }
 

@@ -15,26 +15,22 @@ const HAND_WORK: u64 = 100;
 pub struct Pool {
     kinds: Vec<Weights>,
     /// For each hand, the weights of the total of the dice that it has kept so far.
-    hands: BTreeMap<Hand, Weights>,
+    pub hands: BTreeMap<Hand, Weights>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Hand {
+pub struct Hand {
     /// The dice of each kind whose faces are not yet decided.
-    undecided: [usize; KINDS],
+    pub undecided: [usize; KINDS],
     /// How many more are to be kept.
-    wanted: usize,
+    pub wanted: usize,
 }
 
 /// The pool of a roll whose dice all have the same chances.
-pub fn alike(roll: &Roll, die: Weights, budget: &Budget) -> Option<Pool> {
-    let (faces, kept) = (die.outcomes().count() as f64, roll.kept_of(roll.count.into()) as f64);
-    let spread = if roll.successes.is_some() { 0.0 } else { faces - 1.0 };
-    let work = faces * kept * (kept * (kept - 1.0) * spread / 16.0 + f64::from(roll.count));
-    budget.foresee(work, kept * spread)?;
+pub fn alike(roll: &Roll, die: Weights) -> Pool {
     let mut pool = Pool { kinds: vec![die], hands: BTreeMap::new() };
     pool.deal(roll, [roll.count as usize, 0, 0, 0], 1.0);
-    Some(pool)
+    pool
 }
 
 /// The pool of a roll with `!`, and the weight of the long explosions left out of it.
@@ -92,6 +88,13 @@ impl Pool {
 
     /// The weights of the total of the kept dice.
     pub fn kept(mut self, roll: &Roll, budget: &mut Budget) -> Option<Weights> {
+        if let [die] = &self.kinds[..] {
+            let (faces, kept) =
+                (die.outcomes().count() as f64, roll.kept_of(roll.count.into()) as f64);
+            let spread = if roll.successes.is_some() { 0.0 } else { faces - 1.0 };
+            let work = faces * kept * (kept * (kept - 1.0) * spread / 16.0 + f64::from(roll.count));
+            budget.foresee(work, kept * spread)?;
+        }
         let from_top = matches!(roll.keep, Some((Keep::Highest | Keep::DropLowest, _)));
         let mut total = Weights::default();
         for step in self.steps(from_top) {
@@ -102,7 +105,7 @@ impl Pool {
     }
 
     /// Every face of every kind, from the kept end.
-    fn steps(&self, from_top: bool) -> Vec<Step> {
+    pub fn steps(&self, from_top: bool) -> Vec<Step> {
         let mut steps = Vec::new();
         for (kind, faces) in self.kinds.iter().enumerate() {
             let mut faces: Vec<_> = faces.outcomes().collect();
@@ -155,16 +158,16 @@ impl Pool {
 }
 
 /// One face of one kind of die.
-struct Step {
-    kind: usize,
-    face: i32,
+pub struct Step {
+    pub kind: usize,
+    pub face: i32,
     /// The chance that a die shows it, given that it shows no earlier face.
-    shows: f64,
-    passes: f64,
+    pub shows: f64,
+    pub passes: f64,
 }
 
 /// The chances that 0, 1, … of `dice` dice succeed. Up to 1,000 dice the coefficients fit a float.
-fn binomial(dice: usize, success: f64, failure: f64) -> Vec<f64> {
+pub fn binomial(dice: usize, success: f64, failure: f64) -> Vec<f64> {
     let (mut ways, mut power) = (1.0, 1.0);
     let mut chances = Vec::with_capacity(dice + 1);
     for successes in 0..=dice {

@@ -138,6 +138,31 @@ fn small_rolls_agree_with_listing_every_hand() {
 }
 
 #[test]
+fn lists_of_dice_agree_with_listing_every_hand() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+    for _ in 0..400 {
+        let roll = random_roll(&mut random);
+        if roll.validate().is_err() || !is_quick_to_list(&roll) {
+            continue;
+        }
+        let read: Vec<bool> =
+            (0..random.random_range(0..5)).map(|_| random.random_bool(0.7)).collect();
+        let mut listed = Hands::new();
+        for (dice, weight) in kept_hands(&roll) {
+            let padded = dice.into_iter().rev().chain(std::iter::repeat(0));
+            let dice = padded.zip(&read).filter(|(_, read)| **read).map(|(die, _)| die).collect();
+            *listed.entry(dice).or_default() += weight;
+        }
+        let slack = 1.0 - listed.values().sum::<f64>() + 1e-13;
+        for (dice, weight) in roll.dice_lists(&read, &mut (1 << 32)).unwrap().weights {
+            let due = listed.remove(&dice).unwrap_or(0.0);
+            assert!((-1e-13..slack).contains(&(weight - due)), "{roll}: {dice:?} of {read:?}");
+        }
+        assert!(listed.is_empty(), "{roll} lacks {listed:?}");
+    }
+}
+
+#[test]
 fn a_wide_sum_keeps_its_rarest_totals() {
     let found = Roll::plain(100, 100).distribution(20_000_000).unwrap();
     assert_eq!((found.first, found.weights.len(), found.unresolved), (100, 9_901, 0.0));

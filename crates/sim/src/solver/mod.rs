@@ -1,10 +1,30 @@
-//! The exact solver.
-#![allow(unused_variables)]
+//! The exact solver, which runs a program on a table of weighted states.
+
+mod budget;
+mod fan;
+mod flow;
+mod fuse;
+mod groups;
+mod order;
+mod outcomes;
+mod plain;
+mod plan;
+mod planner;
+mod sources;
+mod states;
+mod tally;
 
 use houserule_rules::program::Program;
 use houserule_rules::{Failure, Span};
 
+use self::budget::Budget;
+use self::flow::{Halt, Solver};
+pub use self::outcomes::Cache;
+use self::planner::Plan;
 use crate::Cancel;
+
+/// A cell that leaves more than this unfollowed is not solved.
+const MOST_UNRESOLVED: f64 = 1e-9;
 
 /// How much work and memory one cell may take, counted in work rather than time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,11 +34,6 @@ pub enum Effort {
     /// For `exact`.
     Full,
 }
-
-/// The distributions of rolls, shared by all the cells and threads of a run. What it holds never
-/// changes a result, nor whether a cell fits its budget.
-#[derive(Default)]
-pub struct Cache {}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solution {
@@ -47,11 +62,26 @@ pub enum Unsolved {
     Cancelled,
 }
 
+/// The chance of every outcome of every measure of one cell.
 pub fn solve(
     program: &Program,
     effort: Effort,
     cache: &Cache,
     cancel: &Cancel,
 ) -> Result<Solution, Unsolved> {
-    todo!()
+    let mut budget = Budget::new(effort, cancel);
+    let plan = Plan::new(program, &mut budget)?;
+    let mut watches = Vec::new();
+    loop {
+        let mut solver = Solver::new(&plan, &watches, budget, cache);
+        match solver.trial(&plan.body) {
+            Ok(()) => return solver.solution(),
+            Err(Halt::Unsolved(unsolved)) => return Err(unsolved),
+            Err(Halt::MayRepeat(measure)) => {
+                budget = solver.budget.afresh();
+                tally::watch_closer(&mut watches, measure);
+            }
+            Err(Halt::Wide) => unreachable!("only a call limits its own width"),
+        }
+    }
 }

@@ -1,0 +1,112 @@
+//! Finds the rows that are equal in some columns.
+
+use rustc_hash::FxHashMap;
+
+/// Keys below this are looked up directly, without hashing.
+const DIRECT: u64 = 1 << 18;
+const UNSEEN: u32 = u32::MAX;
+
+/// Groups are numbered as they first appear, so no order depends on a hash.
+pub struct Groups {
+    /// The group of each row.
+    pub ids: Vec<u32>,
+    /// The first row of each group.
+    pub firsts: Vec<u32>,
+    /// What it took to find them.
+    pub work: u64,
+}
+
+/// Keeps its room from one use to the next.
+#[derive(Default)]
+pub struct Grouper {
+    /// All `UNSEEN` between uses.
+    slots: Vec<u32>,
+}
+
+impl Grouper {
+    pub fn groups(&mut self, columns: &[&[i32]], rows: usize) -> Groups {
+        if rows <= 1 || columns.is_empty() {
+            return Groups { ids: vec![0; rows], firsts: vec![0; rows.min(1)], work: 50 };
+        }
+        // Each row's values are packed into one key below `range`.
+        let (mut keys, mut range) = (vec![0u64; rows], 1u64);
+        let mut work = 100 + ((rows + 10) * columns.len()) as u64;
+        for column in columns {
+            let (low, high) = column.iter().fold((i32::MAX, i32::MIN), |(low, high), &value| {
+                (low.min(value), high.max(value))
+            });
+            let size = u64::from(high.abs_diff(low)) + 1;
+            if range.checked_mul(size).is_none() {
+                let so_far = self.number(&keys, range);
+                keys = so_far.ids.into_iter().map(u64::from).collect();
+                range = so_far.firsts.len() as u64;
+                work += so_far.work;
+            }
+            if size > 1 {
+                for (key, value) in keys.iter_mut().zip(*column) {
+                    *key += u64::from(value.wrapping_sub(low) as u32) * range;
+                }
+                range *= size;
+            }
+        }
+        let groups = self.number(&keys, range);
+        Groups { work: groups.work + work, ..groups }
+    }
+
+    fn number(&mut self, keys: &[u64], range: u64) -> Groups {
+        let mut firsts = Vec::new();
+        let mut id = |slot: &mut u32, row: usize| {
+            if *slot == UNSEEN {
+                *slot = firsts.len() as u32;
+                firsts.push(row as u32);
+            }
+            *slot
+        };
+        let rows = keys.iter().enumerate();
+        let room = (self.slots.len() as u64).max(DIRECT.min(256 * keys.len() as u64));
+        if range <= room.max(4 * keys.len() as u64) {
+            self.slots.resize(self.slots.len().max(range as usize), UNSEEN);
+            let ids = rows.map(|(row, key)| id(&mut self.slots[*key as usize], row)).collect();
+            firsts.iter().for_each(|row| self.slots[keys[*row as usize] as usize] = UNSEEN);
+            return Groups {
+                ids,
+                firsts,
+                work: keys.len() as u64 * if range > DIRECT { 8 } else { 4 },
+            };
+        }
+        let mut slots = FxHashMap::default();
+        slots.reserve(keys.len());
+        let ids = rows.map(|(row, key)| id(slots.entry(*key).or_insert(UNSEEN), row)).collect();
+        let outgrows_caches = keys.len() > 100_000;
+        Groups { ids, firsts, work: keys.len() as u64 * if outgrows_caches { 45 } else { 15 } }
+    }
+}
+
+impl Groups {
+    pub fn len(&self) -> usize {
+        self.firsts.len()
+    }
+
+    /// Each group's total.
+    pub fn add_up(&self, weights: &[f64]) -> Vec<f64> {
+        let mut totals = vec![0.0; self.len()];
+        self.ids.iter().zip(weights).for_each(|(id, weight)| totals[*id as usize] += weight);
+        totals
+    }
+
+    /// The rows, group after group, and where each group ends among them.
+    pub fn members(&self) -> (Vec<u32>, Vec<usize>) {
+        let mut ends = vec![0; self.len()];
+        self.ids.iter().for_each(|id| ends[*id as usize] += 1);
+        let mut start = 0;
+        for end in &mut ends {
+            start += std::mem::replace(end, start);
+        }
+        let mut rows = vec![0; self.ids.len()];
+        for (row, id) in self.ids.iter().enumerate() {
+            rows[ends[*id as usize]] = row as u32;
+            ends[*id as usize] += 1;
+        }
+        (rows, ends)
+    }
+}
