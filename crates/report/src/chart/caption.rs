@@ -1,0 +1,81 @@
+//! The words around a chart.
+
+use houserule_rules::Outline;
+use houserule_sim::Results;
+
+use crate::number::count;
+
+/// The room in a footer for parameters, and for one of them, in characters.
+const PARAMETERS_ROOM: usize = 320;
+const PARAMETER_ROOM: usize = 110;
+
+/// The method and the trials, as a sentence.
+pub(crate) fn method_note(results: &Results) -> String {
+    let coverage = results.coverage();
+    let cells = results.outline.cells().count();
+    let trials = match (coverage.fewest_trials, coverage.most_trials) {
+        (1, 1) => "1 trial".into(),
+        (fewest, most) if fewest == most => format!("{} trials", count(most)),
+        (fewest, most) => format!("{} to {} trials", count(fewest), count(most)),
+    };
+    let sampled = format!("{trials} a cell, seed {}", results.options.seed);
+    match coverage.exact_cells {
+        _ if coverage.sampled_cells == 0 => "Solved exactly.".into(),
+        0 => format!("Sampled: {sampled}."),
+        exact if exact == cells => format!("Solved exactly, and sampled as well: {sampled}."),
+        exact => format!(
+            "{} of {} cells solved exactly, the rest sampled: {sampled}.",
+            count(exact),
+            count(cells)
+        ),
+    }
+}
+
+pub(super) fn footer(results: &Results, notes: Vec<String>) -> Vec<String> {
+    signed(facts(results, notes))
+}
+
+/// A paragraph of the fixed parameters, and one of the method and `notes`.
+pub(super) fn facts(results: &Results, notes: Vec<String>) -> Vec<String> {
+    let method = [vec![method_note(results)], notes].concat().join(" ");
+    parameters_note(&results.outline).into_iter().chain([method]).collect()
+}
+
+pub(super) fn signed(mut paragraphs: Vec<String>) -> Vec<String> {
+    if let Some(last) = paragraphs.last_mut() {
+        *last += " Made with houserule.";
+    }
+    paragraphs
+}
+
+/// The scenario's own parameters come first, in case there is no room for all.
+fn parameters_note(outline: &Outline) -> Option<String> {
+    let mut parameters: Vec<_> = outline.parameters.iter().collect();
+    parameters.sort_by_key(|parameter| !parameter.is_own);
+    let mut shown = Vec::new();
+    let mut room = PARAMETERS_ROOM;
+    for parameter in &parameters {
+        let text = format!("{} = {}", parameter.name, parameter.value);
+        let length = text.chars().count() + 2;
+        if length <= room && (length <= PARAMETER_ROOM || parameter.is_own) {
+            room -= length;
+            shown.push(text);
+        }
+    }
+    let more = match parameters.len() - shown.len() {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    (!shown.is_empty()).then(|| format!("Fixed: {}{more}.", shown.join(", ")))
+}
+
+/// The parts that are not empty, as one line.
+pub(super) fn join(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+}
+
+/// The first sentence of a description, without its full stop.
+pub(super) fn first_sentence(description: &str) -> String {
+    let text = description.replace('`', "").split_whitespace().collect::<Vec<_>>().join(" ");
+    text.split(". ").next().unwrap_or_default().trim_end_matches('.').to_string()
+}

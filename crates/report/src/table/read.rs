@@ -1,0 +1,191 @@
+//! Reads a report's tables back.
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, ErrorKind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+
+use houserule_rules::Diagnostic;
+use houserule_rules::outline::SweepValue;
+use houserule_sim::{Label, Snapshot, StoredRow};
+use polars::prelude::{
+    Column, DataFrame, DataType, ParallelStrategy, ParquetReader, PolarsError, SerReader,
+};
+
+use super::Sheet;
+use super::parquet::FORMAT_KEY;
+use crate::FORMAT_VERSION;
+use crate::folder::Manifest;
+
+/// Why a table cannot be used.
+enum Flaw {
+    Damaged(String),
+    Foreign,
+    Newer(u32),
+}
+
+impl From<PolarsError> for Flaw {
+    fn from(error: PolarsError) -> Self {
+        Self::Damaged(error.to_string().lines().next().unwrap_or_default().to_string())
+    }
+}
+
+/// A row's label, and whether it is exact.
+type Name = (Label, bool);
+
+/// The odds in a report folder, for `diff`.
+pub fn read_report(folder: &Path) -> Result<Snapshot, Diagnostic> {
+    let mut rows = read(folder, Sheet::Summary, summary)?;
+    read(folder, Sheet::Distribution, |frame| add_distributions(frame, &mut rows))?;
+    Ok(Snapshot::from_rows(rows.into_values()))
+}
+
+fn read<T>(
+    folder: &Path,
+    sheet: Sheet,
+    interpret: impl FnOnce(&DataFrame) -> Result<T, Flaw>,
+) -> Result<T, Diagnostic> {
+    let path = folder.join(sheet.file_name());
+    let file = path.display();
+    let bytes = std::fs::read(&path).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => Diagnostic::error(format!(
+            "{} is not a whole report: it has no {}",
+            folder.display(),
+            sheet.file_name()
+        ))
+        .hint("a report is a folder that `houserule run` wrote, such as reports/duel"),
+        _ => Diagnostic::error(format!("cannot read {file}: {error}")),
+    })?;
+    let is_altered =
+        Manifest::read(folder).is_some_and(|manifest| manifest.disowns(sheet.file_name(), &bytes));
+    // polars panics on some damaged files.
+    let frame = catch_unwind(AssertUnwindSafe(|| frame(bytes, is_altered)));
+    let frame = frame.unwrap_or_else(|_| Err(Flaw::Damaged("it is not valid Parquet".into())));
+    frame.and_then(|frame| interpret(&frame)).map_err(|flaw| match flaw {
+        Flaw::Damaged(why) => Diagnostic::error(format!("{file} is damaged: {why}"))
+            .hint("run its scenario again to write the report afresh"),
+        Flaw::Foreign => Diagnostic::error(format!("{file} was not written by houserule")),
+        Flaw::Newer(version) => Diagnostic::error(format!(
+            "{file} is in format version {version}, and this houserule reads up to {FORMAT_VERSION}"
+        ))
+        .hint("it was written by a newer houserule; install that, or run its scenario again with this one"),
+    })
+}
+
+fn frame(bytes: Vec<u8>, is_altered: bool) -> Result<DataFrame, Flaw> {
+    if !(bytes.starts_with(b"PAR1") && bytes.ends_with(b"PAR1")) {
+        return Err(Flaw::Damaged("it is cut short, or is not a Parquet file".into()));
+    }
+    let mut reader = ParquetReader::new(Cursor::new(bytes)).read_parallel(ParallelStrategy::None);
+    let entries = reader.get_metadata()?.key_value_metadata().iter().flatten();
+    let version = entries
+        .filter(|entry| entry.key == FORMAT_KEY)
+        .find_map(|entry| entry.value.as_ref()?.parse().ok());
+    match version {
+        Some(version) if version > FORMAT_VERSION => Err(Flaw::Newer(version)),
+        _ if is_altered => Err(Flaw::Damaged("it has changed since houserule wrote it".into())),
+        None => Err(Flaw::Foreign),
+        Some(_) => Ok(reader.finish()?),
+    }
+}
+
+fn summary(frame: &DataFrame) -> Result<BTreeMap<Name, StoredRow>, Flaw> {
+    let trials = ints(column(frame, "trials")?)?;
+    let (measured, means) = (reals(column(frame, "measured")?)?, reals(column(frame, "mean")?)?);
+    let row = |(at, (label, is_exact)): (usize, Name)| {
+        let trials =
+            trials[at].and_then(|trials| u64::try_from(trials).ok()).filter(|&trials| trials > 0);
+        let measured = measured[at].filter(|share| (0.0..=1.000_001).contains(share));
+        if trials.is_none() != is_exact {
+            return Err(bad_value("trials"));
+        }
+        let measured = measured.ok_or_else(|| bad_value("measured"))?;
+        let row = StoredRow {
+            label: label.clone(),
+            trials,
+            measured,
+            mean: means[at],
+            distribution: Vec::new(),
+        };
+        Ok(((label, is_exact), row))
+    };
+    names(frame)?.enumerate().map(|(at, name)| row((at, name?))).collect()
+}
+
+fn add_distributions(frame: &DataFrame, rows: &mut BTreeMap<Name, StoredRow>) -> Result<(), Flaw> {
+    let outcomes = ints(column(frame, "outcome")?)?;
+    let probabilities = reals(column(frame, "probability")?)?;
+    for ((name, outcome), probability) in names(frame)?.zip(outcomes).zip(probabilities) {
+        let outcome = outcome.and_then(|outcome| i32::try_from(outcome).ok());
+        let probability = probability.filter(|chance| (0.0..=1.000_001).contains(chance));
+        let row = rows
+            .get_mut(&name?)
+            .ok_or_else(|| Flaw::Damaged("it does not match the summary".into()))?;
+        let outcome = outcome.ok_or_else(|| bad_value("outcome"))?;
+        row.distribution.push((outcome, probability.ok_or_else(|| bad_value("probability"))?));
+    }
+    Ok(())
+}
+
+/// The sweeps are the columns between `variant` and `measure`.
+fn names(frame: &DataFrame) -> Result<impl Iterator<Item = Result<Name, Flaw>>, Flaw> {
+    let [variants, measures, methods] =
+        ["variant", "measure", "method"].map(|name| texts(column(frame, name)?));
+    let (variants, measures, methods) = (variants?, measures?, methods?);
+    let indexes = ints(column(frame, "at")?)?;
+    let sweeps = frame.columns().iter().skip(1).take_while(|column| column.name() != "measure");
+    let sweeps = sweeps.map(|column| Ok((column.name().to_string(), sweep_values(column)?)));
+    let sweeps: BTreeMap<_, _> = sweeps.collect::<Result<_, Flaw>>()?;
+    Ok((0..frame.height()).map(move |row| {
+        let point =
+            sweeps.iter().map(|(name, values)| (name.clone(), values[row].clone())).collect();
+        let at = indexes[row].map(i32::try_from).transpose().map_err(|_| bad_value("at"))?;
+        let label = Label {
+            variant: variants[row].to_string(),
+            point,
+            measure: measures[row].to_string(),
+            at,
+        };
+        Ok((label, methods[row] == "exact"))
+    }))
+}
+
+fn sweep_values(column: &Column) -> Result<Vec<SweepValue>, Flaw> {
+    let int = |number: Option<i64>| Some(SweepValue::Int(number?.try_into().ok()?));
+    let values: Option<Vec<_>> = match column.dtype() {
+        DataType::Boolean => {
+            column.bool()?.iter().map(|truth| truth.map(SweepValue::Bool)).collect()
+        }
+        DataType::String => {
+            column.str()?.iter().map(|text| Some(SweepValue::Text(text?.into()))).collect()
+        }
+        _ => ints(column)?.into_iter().map(int).collect(),
+    };
+    values.ok_or_else(|| bad_value(column.name()))
+}
+
+fn column<'a>(frame: &'a DataFrame, name: &str) -> Result<&'a Column, Flaw> {
+    frame.column(name).map_err(|_| Flaw::Damaged(format!("it has no `{name}` column")))
+}
+
+fn texts(column: &Column) -> Result<Vec<&str>, Flaw> {
+    let texts = column.str().ok().and_then(|texts| texts.iter().collect());
+    texts.ok_or_else(|| bad_value(column.name()))
+}
+
+fn ints(column: &Column) -> Result<Vec<Option<i64>>, Flaw> {
+    Ok(column.i64().map_err(|_| bad_value(column.name()))?.iter().collect())
+}
+
+fn reals(column: &Column) -> Result<Vec<Option<f64>>, Flaw> {
+    let reals: Vec<_> = column.f64().map_err(|_| bad_value(column.name()))?.iter().collect();
+    if reals.iter().flatten().all(|real| real.is_finite()) {
+        Ok(reals)
+    } else {
+        Err(bad_value(column.name()))
+    }
+}
+
+fn bad_value(column: &str) -> Flaw {
+    Flaw::Damaged(format!("its `{column}` column holds an impossible value"))
+}

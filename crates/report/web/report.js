@@ -1,0 +1,167 @@
+// @ts-check
+// A report's page reads without this. It adds prompt tips on the charts, and filters and sorting.
+
+const PAGE_ROWS = 30;
+const MOST_CHOICES = 200;
+
+/**
+ * @param {string} id
+ * @returns {HTMLElement}
+ */
+function part(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`the page has no #${id}`);
+  return element;
+}
+
+/** Shows each patch's title at once, and on touch, where the browser's own tip would not. */
+function addTips() {
+  /** @type {Map<EventTarget | null, string>} */
+  const texts = new Map();
+  for (const title of document.querySelectorAll(".hover title")) {
+    texts.set(title.parentNode, title.textContent ?? "");
+    title.remove();
+  }
+  const tip = Object.assign(document.createElement("div"), { id: "tip", hidden: true });
+  document.body.append(tip);
+  /** @param {PointerEvent} event */
+  const show = ({ target, clientX, clientY }) => {
+    tip.textContent = texts.get(target) ?? "";
+    tip.hidden = !texts.has(target);
+    tip.style.left = "0";
+    const { clientWidth, clientHeight } = document.documentElement;
+    tip.style.left = `${beside(clientX, tip.offsetWidth, clientWidth)}px`;
+    tip.style.top = `${beside(clientY, tip.offsetHeight, clientHeight)}px`;
+  };
+  document.addEventListener("pointermove", show);
+  document.addEventListener("pointerdown", show);
+  document.addEventListener("scroll", () => (tip.hidden = true), true);
+}
+
+/**
+ * Where a tip starts along one axis, so that it is next to the pointer and inside the window.
+ * @param {number} pointer
+ * @param {number} size
+ * @param {number} room
+ * @returns {number}
+ */
+function beside(pointer, size, room) {
+  return pointer + 14 + size <= room ? pointer + 14 : Math.max(4, pointer - 14 - size);
+}
+
+/**
+ * The number that a cell starts with, or NaN. A percentage is a share.
+ * @param {string} text
+ * @returns {number}
+ */
+function numberIn(text) {
+  const number = parseFloat(text.replace("−", "-").replaceAll(",", ""));
+  return /%|points/.test(text) ? number / 100 : number;
+}
+
+/**
+ * Numbers come before words, whichever the direction.
+ * @param {string} a
+ * @param {string} b
+ * @param {number} direction
+ * @returns {number}
+ */
+function compare(a, b, direction) {
+  const [x, y] = [numberIn(a), numberIn(b)];
+  if (isNaN(x) !== isNaN(y)) return isNaN(x) ? 1 : -1;
+  return direction * (isNaN(x) ? a.localeCompare(b) : x - y);
+}
+
+class Results {
+  table = /** @type {HTMLTableElement} */ (part("table"));
+  headings = [...this.table.rows[0].cells];
+  /** @type {((row: string[]) => boolean)[]} */
+  filters = [];
+  limit = PAGE_ROWS;
+
+  /** @param {{ keys: number, rows: string[][] }} data The first `keys` columns name a row. */
+  constructor({ keys, rows }) {
+    this.keys = keys;
+    this.rows = rows;
+    this.headings.slice(0, keys).forEach((heading, column) => this.addChoice(heading, column));
+    if (rows.length > 1) this.addSearch();
+    this.headings.forEach((heading, column) => this.addSorting(heading, column));
+    part("more").addEventListener("click", () => this.show(this.limit * 4));
+    this.show(PAGE_ROWS);
+  }
+
+  /**
+   * @param {string} name
+   * @param {HTMLElement} control
+   * @param {(row: string[]) => boolean} filter
+   */
+  addFilter(name, control, filter) {
+    const label = document.createElement("label");
+    label.append(name, control);
+    part("filters").append(label);
+    control.addEventListener("input", () => this.show(PAGE_ROWS));
+    this.filters.push(filter);
+  }
+
+  /**
+   * @param {HTMLElement} heading
+   * @param {number} column
+   */
+  addChoice(heading, column) {
+    const values = [...new Set(this.rows.map((row) => row[column]))];
+    if (values.length < 2 || values.length > MOST_CHOICES) return;
+    const select = document.createElement("select");
+    select.append(new Option("all"), ...values.map((value) => new Option(value || "none")));
+    this.addFilter(heading.textContent ?? "", select, (row) => {
+      return select.selectedIndex === 0 || row[column] === values[select.selectedIndex - 1];
+    });
+  }
+
+  addSearch() {
+    const input = Object.assign(document.createElement("input"), { type: "search" });
+    this.addFilter("search", input, (row) => {
+      const names = row.slice(0, this.keys).join(" ").toLowerCase();
+      const words = input.value.toLowerCase().split(/\s+/);
+      return words.every((word) => names.includes(word));
+    });
+  }
+
+  /**
+   * @param {HTMLElement} heading
+   * @param {number} column
+   */
+  addSorting(heading, column) {
+    const button = document.createElement("button");
+    button.append(...heading.childNodes);
+    heading.append(button);
+    button.addEventListener("click", () => {
+      const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+      this.headings.forEach((other) => other.removeAttribute("aria-sort"));
+      heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+      this.rows.sort((a, b) => compare(a[column], b[column], direction));
+      this.show(this.limit);
+    });
+  }
+
+  /** @param {number} limit */
+  show(limit) {
+    this.limit = limit;
+    const matches = this.rows.filter((row) => this.filters.every((filter) => filter(row)));
+    const shown = matches.slice(0, limit);
+    const body = this.table.tBodies[0];
+    body.replaceChildren();
+    for (const row of shown) {
+      const line = body.insertRow();
+      row.forEach((textContent, column) => {
+        const { className } = this.headings[column];
+        Object.assign(line.insertCell(), { textContent, className });
+      });
+    }
+    const [some, all] = [shown, matches].map((rows) => rows.length.toLocaleString("en"));
+    part("shown").textContent = `${some} of ${all} ${matches.length === 1 ? "row" : "rows"}`;
+    part("more").hidden = shown.length === matches.length;
+  }
+}
+
+addTips();
+new Results(JSON.parse(part("rows").textContent ?? ""));
