@@ -40,7 +40,9 @@ impl Tally {
         let total = n as f64;
         let variance = (squares as f64 - excess * excess / total) / (total - 1.0).max(1.0);
         let outcomes = counts.into_iter().map(|(outcome, count)| (outcome, count as f64)).collect();
-        Self { outcomes, total, mean: sum as f64 / total, variance, possible: Some(possible) }
+        let fits_a_float = sum.abs() < 1 << 53;
+        let mean = if fits_a_float { sum as f64 / total } else { origin as f64 + excess / total };
+        Self { outcomes, total, mean, variance, possible: Some(possible) }
     }
 
     /// How many trials reached it, if it was sampled.
