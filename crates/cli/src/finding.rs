@@ -67,7 +67,8 @@ pub fn missing(path: &Path) -> Diagnostic {
         Ok(_) => format!("there is no file or folder named {}", path.display()),
     });
     let neighbours = fs::read_dir(folder_of(path)).into_iter().flatten().flatten();
-    let names: Vec<_> = neighbours.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    let names: Vec<_> =
+        neighbours.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let near = |name: &str| nearest(name, names.iter().map(String::as_str));
     match near(&name).or_else(|| near(&format!("{name}.rules"))) {
@@ -103,7 +104,8 @@ impl Found {
             let path = path.strip_prefix(".").unwrap_or(path);
             if path.is_dir() {
                 has_any |= self.search(path, cancel);
-            } else if is_rules(path) && is_readable_kind(path) && Scenario::is_scenario(path, &Disk) {
+            } else if is_rules(path) && is_readable_kind(path) && Scenario::is_scenario(path, &Disk)
+            {
                 self.add(path.to_owned());
                 has_any = true;
             }

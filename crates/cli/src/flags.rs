@@ -95,6 +95,9 @@ pub struct Odds {
     /// How to print the odds; all but `table` hold every outcome
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
+    /// List every outcome, however many there are
+    #[arg(long)]
+    pub all: bool,
     /// Also draw a chart
     #[arg(long, value_name = "FILE")]
     pub png: Option<PathBuf>,

@@ -43,7 +43,8 @@ impl Meter<'_> {
         {
             *notable = left.saturating_mul(3);
             let advice = "Ctrl-C stops it; a smaller sweep or fewer --trials is quicker.";
-            let note = format!("{} {name} will take about {time}. {advice}", Paint::Bold.on("note:"));
+            let note =
+                format!("{} {name} will take about {time}. {advice}", Paint::Bold.on("note:"));
             self.bar.suspend(|| terminal::remark(&note));
         }
         self.bar.set_message(format!("{time} left of {name}"));

@@ -6,6 +6,7 @@ use houserule_rules::{Cell, Diagnostic, Disk, Outline, Overrides, Scenario};
 use houserule_sim::{Cancel, Options, Results, RunError, Watch};
 
 use crate::shell::Line;
+use crate::views::changes;
 use crate::{progress, terminal};
 
 pub struct Study {
@@ -32,7 +33,8 @@ impl Study {
 
     /// Prints the run's warnings.
     pub fn run(&self, options: &Options, cancel: &Cancel) -> Result<Results, Diagnostic> {
-        let results = self.watch(cancel, |watch| houserule_sim::run(&self.scenario, options, watch))?;
+        let results =
+            self.watch(cancel, |watch| houserule_sim::run(&self.scenario, options, watch))?;
         results.warnings.iter().for_each(terminal::complain);
         Ok(results)
     }
@@ -53,18 +55,38 @@ impl Study {
     }
 
     /// The command that tells a trial of one cell.
-    pub fn trace_line(&self, cell: Cell) -> Line {
+    fn trace_line(&self, cell: Cell) -> Line {
+        let variant = (cell.variant > 0).then(|| &self.outline().variants[cell.variant]);
+        let line = Line::new("trace").path(&self.path).overrides(&self.narrowed(cell.point));
+        line.flag("--variant", variant)
+    }
+
+    /// The overrides that leave one point.
+    pub fn narrowed(&self, point: usize) -> Overrides {
         let outline = self.outline();
         let mut overrides = self.overrides.clone();
-        for (sweep, (name, value)) in outline.sweeps.iter().zip(outline.values_at(cell.point)) {
+        for (sweep, (name, value)) in outline.sweeps.iter().zip(outline.values_at(point)) {
             if sweep.values.len() > 1 {
                 overrides.set.retain(|set| set.split('=').next().map(str::trim) != Some(name));
                 overrides.set.push(format!("{name}={value}"));
             }
         }
-        let variant = (cell.variant > 0).then(|| &outline.variants[cell.variant]);
-        Line::new("trace").path(&self.path).overrides(&overrides).flag("--variant", variant)
+        overrides
     }
+}
+
+/// Under `--method both`; says where.
+pub fn methods_disagree(results: &Results) -> bool {
+    let disagreements = results.disagreements();
+    if !disagreements.is_empty() {
+        let details = changes::details(&disagreements, ["exact", "sampled"], 8);
+        let error =
+            Diagnostic::error(format!("the two methods disagree on {}", results.outline.name));
+        let hint = "chance does this once in 10,000 runs; if another --seed does too, it is a fault in houserule";
+        terminal::complain(&error.hint(hint));
+        terminal::remark(&details);
+    }
+    !disagreements.is_empty()
 }
 
 pub fn diagnostic(error: RunError) -> Diagnostic {

@@ -24,9 +24,10 @@ pub fn perform(flags: &flags::Rules) -> Result<Exit, Diagnostic> {
 
 fn from_book(book: &Book, flags: &flags::Rules) -> Result<Vec<Block>, Diagnostic> {
     Ok(match (&flags.name, &flags.house) {
-        (Some(name), Some(house)) => {
-            rulebook::look_up(book, name)?.into_iter().chain(rulebook::change(book, house)?).collect()
-        }
+        (Some(name), Some(house)) => rulebook::look_up(book, name)?
+            .into_iter()
+            .chain(rulebook::change(book, house)?)
+            .collect(),
         (Some(name), None) => rulebook::look_up(book, name)?,
         (None, Some(house)) => rulebook::change(book, house)?,
         (None, None) if flags.assumptions => rulebook::assumptions(book),

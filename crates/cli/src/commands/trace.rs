@@ -24,14 +24,15 @@ pub fn perform(flags: &flags::Trace, cancel: &Cancel) -> Result<Exit, Diagnostic
         None => Wanted::First,
     };
     let seed = flags.seed.or(outline.seed).unwrap_or(1);
-    let trace = houserule_sim::trace(scenario, cell, seed, wanted, cancel).map_err(|error| {
-        match (error, other_cells(outline)) {
-            (RunError::Refused(error), Some(others)) if error.place.is_none() => {
-                error.hint(format!("this was {}; {others}", outline.describe(cell)))
+    let trace =
+        houserule_sim::trace(scenario, cell, seed, wanted, cancel).map_err(|error| {
+            match (error, other_cells(outline)) {
+                (RunError::Refused(error), Some(others)) if error.place.is_none() => {
+                    error.hint(format!("this was {}; {others}", outline.describe(cell)))
+                }
+                (error, _) => study::diagnostic(error),
             }
-            (error, _) => study::diagnostic(error),
-        }
-    })?;
+        })?;
     terminal::say(&heading(outline, cell, seed, &trace));
     terminal::say(&story(&trace, flags));
     if let Some(failure) = trace.failure {
@@ -59,7 +60,8 @@ fn variant(outline: &Outline, name: Option<&str>) -> Result<usize, Diagnostic> {
 fn other_cells(outline: &Outline) -> Option<String> {
     let variant = (outline.variants.len() > 1).then(|| "--variant".to_owned());
     let sweep = outline.sweeps.iter().find(|sweep| sweep.values.len() > 1);
-    let flags: Vec<_> = variant.into_iter().chain(sweep.map(|s| format!("--set {}=…", s.name))).collect();
+    let flags: Vec<_> =
+        variant.into_iter().chain(sweep.map(|s| format!("--set {}=…", s.name))).collect();
     (!flags.is_empty()).then(|| format!("{} picks another cell", flags.join(" or ")))
 }
 
@@ -86,7 +88,8 @@ fn story(trace: &Trace, flags: &flags::Trace) -> String {
     }
     if trace.omitted > 0 {
         let steps = words::counted(trace.omitted, "later step");
-        lines.push(Paint::Doubtful.on(format!("… the trial is too long to tell: {steps} left out")));
+        lines
+            .push(Paint::Doubtful.on(format!("… the trial is too long to tell: {steps} left out")));
     }
     lines.join("\n")
 }

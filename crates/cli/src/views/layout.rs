@@ -10,39 +10,55 @@ pub enum Align {
     Right,
 }
 
+/// A column's name and the side that it keeps to.
+pub type Column = (String, Align);
+
 /// A table without lines.
-#[derive(Default)]
 pub struct Grid {
-    aligns: Vec<Align>,
+    columns: Vec<Column>,
     rows: Vec<Vec<String>>,
 }
 
+pub fn left(name: impl Into<String>) -> Column {
+    (name.into(), Align::Left)
+}
+
+pub fn right(name: impl Into<String>) -> Column {
+    (name.into(), Align::Right)
+}
+
 impl Grid {
-    pub fn new(columns: impl IntoIterator<Item = (String, Align)>) -> Self {
-        let (names, aligns): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
-        let header = names.iter().map(|name| Paint::Faint.on(name)).collect();
-        let has_header = names.iter().any(|name| !name.is_empty());
-        Self { aligns, rows: if has_header { vec![header] } else { Vec::new() } }
+    pub fn new(columns: impl IntoIterator<Item = Column>) -> Self {
+        Self { columns: columns.into_iter().collect(), rows: Vec::new() }
     }
 
-    pub fn push(&mut self, row: Vec<String>) {
+    /// A short row ends in empty cells.
+    pub fn push(&mut self, mut row: Vec<String>) {
+        row.resize(self.columns.len(), String::new());
         self.rows.push(row.into_iter().map(|cell| cell.replace(['\n', '\t'], " ")).collect());
     }
 
-    /// Columns that are empty throughout take no room.
+    /// A column with nothing in it is left out, and so is a header without names.
     pub fn render(&self, indent: usize) -> String {
-        let column_width = |column: usize| {
-            self.rows.iter().filter_map(|row| row.get(column)).map(|cell| width(cell)).max()
+        let room = |(column, (name, _)): (usize, &Column)| {
+            let widest = self.rows.iter().map(|row| width(&row[column])).max();
+            widest.filter(|&widest| widest > 0).map(|widest| widest.max(width(name)))
         };
-        let widths: Vec<_> = (0..self.aligns.len()).map(|c| column_width(c).unwrap_or(0)).collect();
+        let rooms: Vec<_> = self.columns.iter().enumerate().map(room).collect();
         let line = |row: &Vec<String>| {
-            let cells = row.iter().zip(&self.aligns).zip(&widths).filter(|(_, room)| **room > 0);
-            let cells: Vec<_> = cells.map(|((cell, &side), &room)| pad(cell, room, side)).collect();
-            let line = " ".repeat(indent) + &cells.join("  ");
-            line.trim_end().to_owned()
+            let cells = row.iter().zip(&self.columns).zip(&rooms);
+            let cells =
+                cells.filter_map(|((cell, column), room)| Some(pad(cell, (*room)?, column.1)));
+            indented(&cells.collect::<Vec<_>>().join("  "), indent)
         };
-        self.rows.iter().map(line).collect::<Vec<_>>().join("\n")
+        let header = line(&self.columns.iter().map(|(name, _)| name.clone()).collect());
+        let header = (!header.is_empty()).then(|| Paint::Faint.on(header));
+        header.into_iter().chain(self.rows.iter().map(line)).collect::<Vec<_>>().join("\n")
     }
+}
+
+pub fn fits(text: &str, room: usize) -> bool {
+    text.lines().all(|line| width(line) <= room)
 }
 
 /// The columns that a text takes on a terminal.
@@ -101,8 +117,8 @@ mod tests {
 
     #[test]
     fn columns_line_up_whatever_the_script_or_the_paint() {
-        let mut grid = Grid::new([("who".into(), Align::Left), ("n".into(), Align::Right)]);
-        grid.push(vec![Paint::Bold.on("侍"), "10".into()]);
+        let mut grid = Grid::new([left("who"), left("unused"), right("n")]);
+        grid.push(vec![Paint::Bold.on("侍"), String::new(), "10".into()]);
         assert_eq!(plain(&grid.render(1)), " who   n\n 侍   10");
     }
 

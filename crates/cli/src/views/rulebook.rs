@@ -174,7 +174,8 @@ fn unknown(book: &Book, name: &str) -> Diagnostic {
     names.extend(book.chapters.iter().map(chapter_name));
     let word = name.to_lowercase();
     let mentions = |entry: &&Entry| {
-        entry.name.to_lowercase().contains(&word) || entry.description.to_lowercase().contains(&word)
+        entry.name.to_lowercase().contains(&word)
+            || entry.description.to_lowercase().contains(&word)
     };
     let related: Vec<_> = entries(book).filter(mentions).take(12).map(|e| &*e.name).collect();
     let mut error = Diagnostic::error(format!("{} has nothing named `{name}`", book.name));
@@ -203,7 +204,11 @@ fn documented_source(entry: &Entry) -> String {
 }
 
 fn comments(entry: &Entry) -> String {
-    entry.description.lines().map(|line| format!("## {line}").trim_end().to_owned() + "\n").collect()
+    entry
+        .description
+        .lines()
+        .map(|line| format!("## {line}").trim_end().to_owned() + "\n")
+        .collect()
 }
 
 fn entries(book: &Book) -> impl Iterator<Item = &Entry> {

@@ -112,7 +112,8 @@ impl Teller {
     }
 
     fn rolled(&self, text: &str, roll: &Roll, dice: &[Die], total: i32) -> String {
-        let name = if text.contains('(') { format!("{text} as {}", spelt(roll)) } else { text.into() };
+        let name =
+            if text.contains('(') { format!("{text} as {}", spelt(roll)) } else { text.into() };
         if let [Die { rerolled, faces, kept: true }] = dice
             && rerolled.is_empty()
             && faces == &[total]
@@ -125,7 +126,10 @@ impl Teller {
         if dice.len() > room {
             shown.push(format!("and {} more", dice.len() - room));
         }
-        format!("{name}: {} → {total}", if dice.is_empty() { "no dice".into() } else { shown.join(" ") })
+        format!(
+            "{name}: {} → {total}",
+            if dice.is_empty() { "no dice".into() } else { shown.join(" ") }
+        )
     }
 }
 

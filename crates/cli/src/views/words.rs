@@ -4,7 +4,7 @@ use std::time::Duration;
 
 /// Such as `1 cell` or `1,200 cells`.
 pub fn counted(number: impl ToString, noun: &str) -> String {
-    let number = number.to_string();
+    let number = houserule_report::count(number);
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
@@ -12,7 +12,8 @@ pub fn counted(number: impl ToString, noun: &str) -> String {
 pub fn roughly(time: Duration) -> String {
     let seconds = time.as_secs_f64();
     let units = [(31_557_600.0, "year"), (86_400.0, "day"), (3_600.0, "hour"), (60.0, "minute")];
-    let (size, unit) = units.into_iter().find(|(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "second"));
+    let (size, unit) =
+        units.into_iter().find(|(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "second"));
     counted((seconds / size).round().max(1.0) as u64, unit)
 }
 

@@ -1,0 +1,143 @@
+//! `houserule check`.
+
+use std::path::Path;
+
+use houserule_rules::outline::Method;
+use houserule_rules::{Diagnostic, Overrides};
+use houserule_sim::{Cancel, Results, Snapshot, Status, Verdict};
+
+use super::Exit;
+use crate::flags::{self, Format};
+use crate::shell::Line;
+use crate::study::Study;
+use crate::terminal::{self, Paint};
+use crate::views::cases::{self, Case, Kind, Suite};
+use crate::views::words::counted;
+use crate::views::{junit, verdicts};
+use crate::{finding, formats, stored};
+
+pub fn perform(flags: &flags::Check, cancel: &Cancel) -> Result<Exit, Diagnostic> {
+    flags.junit.as_deref().map(houserule_report::check_writable).transpose()?;
+    let found = finding::scenarios(&flags.paths, cancel);
+    let mut suites: Vec<_> =
+        found.errors.iter().map(|error| broken(Path::new("houserule"), error)).collect();
+    for path in &found.scenarios {
+        let suite = judge(path, flags, cancel);
+        if cancel.is_cancelled() {
+            return Ok(Exit::Interrupted);
+        }
+        let suite = suite.unwrap_or_else(|error| broken(path, &error));
+        if flags.format == Format::Table {
+            show(&suite);
+        }
+        suites.push(suite);
+    }
+    let rows = suites.iter().flat_map(Suite::rows);
+    match flags.format {
+        Format::Table => terminal::say(&totals(&suites)),
+        Format::Json => terminal::emit(|output| {
+            let objects: Vec<_> = rows.map(|row| cases::object(&cases::COLUMNS, row)).collect();
+            serde_json::to_writer_pretty(&mut *output, &objects)?;
+            writeln!(output)
+        }),
+        _ => formats::print(flags.format, &cases::COLUMNS[..8], rows.map(|row| row[..8].to_vec())),
+    }
+    if let Some(path) = &flags.junit {
+        houserule_report::write_file(path, junit::xml(&suites).as_bytes())?;
+    }
+    Ok(exit(&suites))
+}
+
+fn broken(path: &Path, error: &Diagnostic) -> Suite {
+    terminal::complain(error);
+    let scenario = path.file_stem().unwrap_or_default().to_string_lossy().into();
+    Suite { file: path.display().to_string(), scenario, cases: vec![Case::of_error(error)] }
+}
+
+fn judge(path: &Path, flags: &flags::Check, cancel: &Cancel) -> Result<Suite, Diagnostic> {
+    let study = Study::load(path, &flags.changes.overrides())?;
+    let baseline = stored::baseline(&study)?;
+    let options = flags.engine.options(study.outline(), Method::Auto);
+    let results = study.run(&options, cancel)?;
+    let verdicts =
+        study.watch(cancel, |watch| houserule_sim::settle(&study.scenario, &results, watch))?;
+    let mut cases: Vec<_> = verdicts.iter().map(|verdict| check(&study, verdict)).collect();
+    cases.extend(baseline.map(|baseline| against(&baseline, &results, &study, flags)));
+    cases.extend(
+        (options.method == Method::Both).then(|| Case::of_methods(&results.disagreements())),
+    );
+    Ok(Suite { file: path.display().to_string(), scenario: study.outline().name.clone(), cases })
+}
+
+fn check(study: &Study, verdict: &Verdict) -> Case {
+    let mut case = Case::of_verdict(study.outline(), verdict);
+    if let Some(worst) = verdict.worst.first().filter(|_| verdict.status > Status::Skipped) {
+        let overrides = study.narrowed(worst.site.point);
+        let line = Line::new("run").path(&study.path).overrides(&overrides).word("--no-report");
+        case.details.push(format!("to look closer, run: {line}"));
+    }
+    case
+}
+
+fn against(baseline: &Snapshot, results: &Results, study: &Study, flags: &flags::Check) -> Case {
+    let mut changes = houserule_sim::diff(baseline, &Snapshot::of(results));
+    if study.overrides == Overrides::default() {
+        let mut case = Case::of_baseline(&changes);
+        let bless = flags.engine.repeat(Line::new("bless").path(&study.path));
+        case.details
+            .extend((!changes.is_empty()).then(|| format!("if this is intended, run: {bless}")));
+        return case;
+    }
+    // The flags asked for other cells, so only those in common say anything about the rules.
+    changes.added.clear();
+    changes.removed.clear();
+    let mut case = Case::of_baseline(&changes);
+    if changes.compared == 0 {
+        case.status = Status::Skipped;
+        case.message = "with these flags, the run has no row in common with it".into();
+    } else if changes.is_empty() {
+        case.message += "; these flags leave any others unchecked";
+    } else {
+        case.details.push(
+            "the baseline is of the file as written, and this run has --set or --compare".into(),
+        );
+    }
+    case
+}
+
+fn show(suite: &Suite) {
+    let mut lines = vec![Paint::Bold.on(&suite.file)];
+    lines.extend(suite.cases.iter().filter(|case| case.kind != Kind::Error).map(Case::text));
+    if suite.cases.is_empty() {
+        let bless = Line::new("bless").path(Path::new(&suite.file));
+        lines.push(format!(
+            "  It runs, but has no `check` and no baseline. To record its odds, run: {bless}"
+        ));
+    }
+    if lines.len() > 1 {
+        terminal::say(&lines.join("\n"));
+    }
+}
+
+fn totals(suites: &[Suite]) -> String {
+    let cases = || suites.iter().flat_map(|suite| &suite.cases);
+    let errors = cases().filter(|case| case.kind == Kind::Error).count();
+    let judged = cases().filter(|case| case.kind != Kind::Error).map(|case| case.status);
+    let mut parts = vec![verdicts::tally(judged)];
+    parts.retain(|part| !part.is_empty());
+    parts.extend((errors > 0).then(|| counted(errors, "error")));
+    let parts = if parts.is_empty() { "nothing to judge".into() } else { parts.join(", ") };
+    let paint = if exit(suites) == Exit::Fine { Paint::Good } else { Paint::Bad };
+    format!("\n{}", paint.on(parts))
+}
+
+fn exit(suites: &[Suite]) -> Exit {
+    let cases = || suites.iter().flat_map(|suite| &suite.cases);
+    // To skip everything is not to pass.
+    let is_all_skipped = cases().map(|case| case.status).min() == Some(Status::Skipped);
+    match () {
+        _ if cases().any(|case| case.kind == Kind::Error) => Exit::BadInput,
+        _ if is_all_skipped || cases().any(|case| case.status > Status::Skipped) => Exit::Failed,
+        _ => Exit::Fine,
+    }
+}

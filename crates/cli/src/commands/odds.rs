@@ -1,0 +1,88 @@
+//! `houserule odds`.
+
+use houserule_rules::outline::Method;
+use houserule_rules::{Diagnostic, Disk, Question, Scenario};
+use houserule_sim::{Cancel, Results};
+
+use super::Exit;
+use crate::flags::{self, Format};
+use crate::terminal::{self, Paint};
+use crate::views::layout::wrap;
+use crate::views::odds;
+use crate::{formats, progress, study};
+
+pub fn perform(flags: &flags::Odds, cancel: &Cancel) -> Result<Exit, Diagnostic> {
+    flags.png.as_deref().map(houserule_report::check_writable).transpose()?;
+    let scenarios: Result<Vec<_>, _> =
+        flags.expressions.iter().map(|text| ask(text, flags)).collect();
+    let scenarios = scenarios.map_err(|error| with_quoting_hint(error, flags))?;
+    let mut warnings = Vec::new();
+    for warning in scenarios.iter().flat_map(|scenario| &scenario.warnings) {
+        if !warnings.contains(&warning) {
+            terminal::complain(warning);
+            warnings.push(warning);
+        }
+    }
+    let all: Result<Vec<_>, _> =
+        scenarios.iter().map(|scenario| run(scenario, flags, cancel)).collect();
+    let all = all?;
+    let answers: Vec<_> = all.iter().flat_map(odds::answers).collect();
+    if flags.format == Format::Table {
+        let room = terminal::width();
+        let readings: Vec<_> = all.iter().map(|results| reading(results, room)).collect();
+        terminal::say(&format!(
+            "{}\n\n{}",
+            readings.join("\n"),
+            odds::render(&answers, room, flags.all)
+        ));
+    } else {
+        formats::print(flags.format, &odds::COLUMNS, answers.iter().flat_map(odds::rows));
+    }
+    if let Some(path) = &flags.png {
+        let named: Vec<_> = all.iter().map(|results| (expression(results), results)).collect();
+        houserule_report::write_file(path, &houserule_report::odds_chart(&named).png())?;
+        terminal::remark(&format!("Chart: {}", path.display()));
+    }
+    let disagreements = all.iter().filter(|results| study::methods_disagree(results)).count();
+    Ok(if disagreements > 0 { Exit::Failed } else { Exit::Fine })
+}
+
+fn ask(expression: &str, flags: &flags::Odds) -> Result<Scenario, Diagnostic> {
+    let question = Question {
+        expression: expression.trim().into(),
+        uses: flags.uses.clone(),
+        houses: flags.houses.clone(),
+        set: flags.set.clone(),
+    };
+    Scenario::ask(&question, &Disk)
+}
+
+/// `odds 3d6 + 2` reaches us as three expressions.
+fn with_quoting_hint(error: Diagnostic, flags: &flags::Odds) -> Diagnostic {
+    let joined = flags.expressions.iter().map(|text| text.trim()).collect::<Vec<_>>().join(" ");
+    if flags.expressions.len() > 1 && ask(&joined, flags).is_ok() {
+        return error.hint(format!("put quotes around an expression with spaces: \"{joined}\""));
+    }
+    error
+}
+
+fn run(scenario: &Scenario, flags: &flags::Odds, cancel: &Cancel) -> Result<Results, Diagnostic> {
+    let options = flags.engine.options(&scenario.outline, Method::Auto);
+    let name = scenario.outline.title.as_deref().unwrap_or_default();
+    let results =
+        progress::watching(name, cancel, |watch| houserule_sim::run(scenario, &options, watch));
+    let results = results.map_err(study::diagnostic)?;
+    results.warnings.iter().for_each(terminal::complain);
+    Ok(results)
+}
+
+fn expression(results: &Results) -> &str {
+    results.outline.title.as_deref().unwrap_or_default()
+}
+
+/// The expression said back in words.
+fn reading(results: &Results, room: usize) -> String {
+    let (name, words) = (Paint::Bold.on(expression(results)), &results.outline.description);
+    let text = if words.is_empty() { name } else { format!("{name}: {words}") };
+    wrap(&text, 2, room).trim_start().into()
+}

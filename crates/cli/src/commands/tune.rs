@@ -1,0 +1,89 @@
+//! `houserule tune`.
+
+use houserule_rules::outline::Method;
+use houserule_rules::{Diagnostic, Scenario};
+use houserule_sim::{Cancel, Goal};
+
+use super::Exit;
+use crate::flags::{self, Format};
+use crate::study::{self, Study};
+use crate::terminal::{self, Paint};
+use crate::views::summary;
+use crate::views::tuning::Tuning;
+use crate::{finding, formats};
+
+pub fn perform(flags: &flags::Tune, cancel: &Cancel) -> Result<Exit, Diagnostic> {
+    let mut overrides = flags.changes.overrides();
+    overrides.set.extend(flags.vary.iter().filter(|vary| vary.contains('=')).cloned());
+    let study = Study::load(&finding::file(&flags.file)?, &overrides)
+        .map_err(|error| as_varied(error, flags))?;
+    let varied = varied(&study, flags)?;
+    let (goal, aim) = goal(&study.scenario, flags)?;
+    let chart = flags.output.out.join(format!("{}-tune.png", study.outline().name));
+    let chart = (!flags.output.no_report).then_some(chart);
+    chart.as_deref().map(houserule_report::check_writable).transpose()?;
+    let results = study.run(&flags.engine.options(study.outline(), Method::Auto), cancel)?;
+    let tuned = houserule_sim::tune(&results, &varied, &goal, flags.overall)?;
+    let tuning = Tuning { outline: study.outline(), tuned: &tuned };
+    match flags.format {
+        Format::Table => {
+            let title = Paint::Bold.on(format!("The {} to {aim}", varied.join(" and ")));
+            let scope =
+                Paint::Faint.on(format!("{}: {}", study.path.display(), summary::scope(&results)));
+            terminal::say(&format!("{title}\n{scope}\n\n{}", tuning.text(terminal::width())));
+        }
+        Format::Markdown => {
+            let (header, rows) = tuning.pivot();
+            let rows = rows.into_iter().map(|row| row.into_iter().map(Into::into).collect());
+            formats::print(flags.format, &header, rows);
+            tuning.notes().iter().for_each(|note| terminal::say(&format!("\n{note}")));
+        }
+        Format::Csv | Format::Json => {
+            formats::print(flags.format, &tuning.columns(), tuning.rows())
+        }
+    }
+    if let Some(path) = chart {
+        houserule_report::write_file(&path, &houserule_report::tune_chart(&results, &tuned).png())?;
+        terminal::remark(&format!("Chart: {}", path.display()));
+    }
+    Ok(if study::methods_disagree(&results) { Exit::Failed } else { Exit::Fine })
+}
+
+/// `--vary` reaches the scenario as a `--set`, but a mistake in it is told under its own name.
+fn as_varied(mut error: Diagnostic, flags: &flags::Tune) -> Diagnostic {
+    if let Some(place) = &mut error.place
+        && place.file == "--set"
+        && flags.vary.contains(&place.text)
+    {
+        place.file = "--vary".into();
+    }
+    error
+}
+
+fn varied(study: &Study, flags: &flags::Tune) -> Result<Vec<String>, Diagnostic> {
+    let name = |vary: &String| {
+        let name = vary.split('=').next().unwrap_or_default().trim();
+        if study.outline().sweeps.iter().any(|sweep| sweep.name == name && sweep.values.len() > 1) {
+            return Ok(name.to_owned());
+        }
+        let error = Diagnostic::error(format!("--vary gives `{name}` no values to choose between"));
+        Err(error.hint(format!("write a range or a list, such as {name}=0..5 or {name}=2,4,6")))
+    };
+    flags.vary.iter().map(name).collect()
+}
+
+/// The goal, and the same in words.
+fn goal(scenario: &Scenario, flags: &flags::Tune) -> Result<(Goal, String), Diagnostic> {
+    Ok(match (&flags.maximize, &flags.minimize, &flags.target) {
+        (Some(text), ..) => {
+            (Goal::Maximize(scenario.quantity("--maximize", text)?), format!("maximise {text}"))
+        }
+        (_, Some(text), _) => {
+            (Goal::Minimize(scenario.quantity("--minimize", text)?), format!("minimise {text}"))
+        }
+        (.., text) => {
+            let text = text.as_deref().unwrap_or_default();
+            (Goal::Target(scenario.claim("--target", text)?), format!("come nearest to {text}"))
+        }
+    })
+}

@@ -1,0 +1,32 @@
+//! Prints rows as CSV, JSON or Markdown.
+
+use houserule_report::{Field, Table, TextFormat};
+use serde_json::Value;
+
+use crate::flags::Format;
+use crate::terminal;
+
+pub fn print(format: Format, columns: &[impl ToString], rows: impl Iterator<Item = Vec<Value>>) {
+    let header = columns.iter().map(ToString::to_string).collect();
+    print_table(format, Table::new(header, rows.map(|row| row.into_iter().map(field).collect())));
+}
+
+pub fn print_table(format: Format, table: Table<'_>) {
+    match format {
+        Format::Csv => terminal::emit(|output| table.write(TextFormat::Csv, output)),
+        Format::Json => terminal::emit(|output| table.write(TextFormat::Json, output)),
+        Format::Markdown | Format::Table => {
+            terminal::emit(|output| table.write(TextFormat::Markdown, output))
+        }
+    }
+}
+
+fn field(value: Value) -> Field<'static> {
+    match value {
+        Value::Null => Field::Null,
+        Value::Bool(value) => Field::Bool(value),
+        Value::Number(number) => number.as_i64().map_or(number.as_f64().into(), Field::Int),
+        Value::String(text) => text.into(),
+        nested => nested.to_string().into(),
+    }
+}

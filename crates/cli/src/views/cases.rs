@@ -1,0 +1,153 @@
+//! Everything that `check` judges, as cases for a person, a program or a JUnit reader.
+
+use houserule_rules::{Diagnostic, Outline};
+use houserule_sim::{Changes, Finding, Reading, Source, Status, Verdict};
+use serde_json::{Map, Value, json};
+
+use super::layout::indented;
+use super::{changes, verdicts};
+use crate::terminal::{Paint, plain};
+
+const MOST_CHANGES: usize = 8;
+
+/// One scenario's cases.
+pub struct Suite {
+    pub file: String,
+    pub scenario: String,
+    pub cases: Vec<Case>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Check,
+    Baseline,
+    /// The comparison of `--method both`.
+    Methods,
+    /// The scenario, or its baseline, could not be used.
+    Error,
+}
+
+pub struct Case {
+    pub kind: Kind,
+    pub name: String,
+    pub status: Status,
+    method: Option<Source>,
+    /// A few words beside the name.
+    pub message: String,
+    pub details: Vec<String>,
+    /// The figures behind the details.
+    findings: Vec<Value>,
+}
+
+impl Case {
+    pub fn of_verdict(outline: &Outline, verdict: &Verdict) -> Self {
+        Self {
+            kind: Kind::Check,
+            name: outline.checks[verdict.check].name.clone(),
+            status: verdict.status,
+            method: (verdict.status != Status::Skipped).then_some(verdict.method),
+            message: verdicts::grounds(verdict),
+            details: verdicts::details(outline, verdict),
+            findings: verdict.worst.iter().map(|found| finding(outline, found)).collect(),
+        }
+    }
+
+    pub fn of_baseline(changes: &Changes) -> Self {
+        Self::of_changes(Kind::Baseline, "baseline", changes, ["was", "now"])
+    }
+
+    pub fn of_methods(disagreements: &Changes) -> Self {
+        let mut case = Self::of_changes(
+            Kind::Methods,
+            "the methods agree",
+            disagreements,
+            ["exact", "sampled"],
+        );
+        case.message = case.message.replace("moved", "differed");
+        case
+    }
+
+    fn of_changes(kind: Kind, name: &str, changes: &Changes, sides: [&str; 2]) -> Self {
+        Self {
+            kind,
+            name: name.into(),
+            status: if changes.is_empty() { Status::Pass } else { Status::Fail },
+            method: Some(if changes.sampled > 0 { Source::Sample } else { Source::Exact }),
+            message: changes::headline(changes),
+            details: changes::details(changes, sides, MOST_CHANGES)
+                .lines()
+                .map(Into::into)
+                .collect(),
+            findings: changes::rows(changes)
+                .take(100)
+                .map(|row| object(&changes::COLUMNS, row))
+                .collect(),
+        }
+    }
+
+    pub fn of_error(error: &Diagnostic) -> Self {
+        Self {
+            kind: Kind::Error,
+            name: "the scenario runs".into(),
+            status: Status::Fail,
+            method: None,
+            message: error.message.clone(),
+            details: error.render(false).lines().map(Into::into).collect(),
+            findings: Vec::new(),
+        }
+    }
+
+    pub fn status_name(&self) -> &'static str {
+        if self.kind == Kind::Error { "error" } else { self.status.name() }
+    }
+
+    pub fn text(&self) -> String {
+        let message =
+            if self.message.is_empty() { String::new() } else { format!("  ({})", self.message) };
+        let line = format!(
+            "  {}  {}{}",
+            verdicts::status(self.status),
+            self.name,
+            Paint::Faint.on(message)
+        );
+        let details = self.details.iter().map(|detail| format!("\n{}", indented(detail, 6)));
+        line + &details.collect::<String>()
+    }
+}
+
+fn finding(outline: &Outline, finding: &Finding) -> Value {
+    let reading = |Reading { text, estimate, .. }: &Reading| {
+        let (value, low, high) =
+            (estimate.map(|e| e.value), estimate.map(|e| e.low), estimate.map(|e| e.high));
+        json!({ "text": text, "value": value, "ci_low": low, "ci_high": high })
+    };
+    let readings: Vec<_> = finding.readings.iter().map(reading).collect();
+    json!({ "where": finding.site.describe(outline), "status": finding.status.name(), "readings": readings })
+}
+
+pub fn object(columns: &[&str], row: Vec<Value>) -> Value {
+    Map::from_iter(columns.iter().map(ToString::to_string).zip(row)).into()
+}
+
+/// The last is for JSON alone.
+pub const COLUMNS: [&str; 9] =
+    ["scenario", "file", "kind", "name", "status", "method", "message", "details", "findings"];
+
+impl Suite {
+    pub fn rows(&self) -> impl Iterator<Item = Vec<Value>> {
+        self.cases.iter().map(|case| {
+            let kind = match case.kind {
+                Kind::Check => "check",
+                Kind::Baseline => "baseline",
+                Kind::Methods => "methods",
+                Kind::Error => "error",
+            };
+            let mut row = [&*self.scenario, &self.file, kind, &case.name, case.status_name()]
+                .map(Value::from)
+                .to_vec();
+            row.extend([json!(case.method.map(Source::name)), json!(case.message)]);
+            row.extend([json!(plain(&case.details.join("\n"))), json!(case.findings)]);
+            row
+        })
+    }
+}
