@@ -56,6 +56,15 @@ pub fn is_rules(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rules"))
 }
 
+/// Tries a file that a flag will write. Its name is easily forgotten, as in `--junit *.rules`.
+pub fn check_output(path: &Path) -> Result<(), Diagnostic> {
+    if is_rules(path) || path.extension().is_some_and(|extension| extension == "baseline") {
+        let error = Diagnostic::error(format!("will not write over {}", path.display()));
+        return Err(error.hint("follow the flag with the name of a file for it to write"));
+    }
+    houserule_report::check_writable(path)
+}
+
 /// The folder that holds a path, in a form that can be opened.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))

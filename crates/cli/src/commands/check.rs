@@ -17,7 +17,7 @@ use crate::views::{junit, verdicts};
 use crate::{finding, formats, stored};
 
 pub fn perform(flags: &flags::Check, cancel: &Cancel) -> Result<Exit, Diagnostic> {
-    flags.junit.as_deref().map(houserule_report::check_writable).transpose()?;
+    flags.junit.as_deref().map(finding::check_output).transpose()?;
     let found = finding::scenarios(&flags.paths, cancel);
     let mut suites: Vec<_> =
         found.errors.iter().map(|error| broken(Path::new("houserule"), error)).collect();

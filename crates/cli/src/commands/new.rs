@@ -12,7 +12,12 @@ use crate::{flags, terminal};
 
 const PLAIN: &str = include_str!("../../templates/plain.rules");
 
-const FOR_BOOKS: [(&str, &str); 0] = [];
+const FOR_BOOKS: [(&str, &str); 4] = [
+    ("l5r3", include_str!("../../templates/l5r3.rules")),
+    ("l5r4", include_str!("../../templates/l5r4.rules")),
+    ("starwars", include_str!("../../templates/starwars.rules")),
+    ("tekumel", include_str!("../../templates/tekumel.rules")),
+];
 
 pub fn perform(flags: &flags::New) -> Result<Exit, Diagnostic> {
     let text = template(flags.book.as_deref())?;

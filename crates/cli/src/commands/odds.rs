@@ -9,10 +9,10 @@ use crate::flags::{self, Format};
 use crate::terminal::{self, Paint};
 use crate::views::layout::wrap;
 use crate::views::odds;
-use crate::{formats, progress, study};
+use crate::{finding, formats, progress, study};
 
 pub fn perform(flags: &flags::Odds, cancel: &Cancel) -> Result<Exit, Diagnostic> {
-    flags.png.as_deref().map(houserule_report::check_writable).transpose()?;
+    flags.png.as_deref().map(finding::check_output).transpose()?;
     let scenarios: Result<Vec<_>, _> =
         flags.expressions.iter().map(|text| ask(text, flags)).collect();
     let scenarios = scenarios.map_err(|error| with_quoting_hint(error, flags))?;

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::time::Instant;
 
-use houserule_report::{Draft, Published, Report, ReportError, Table, Unit};
+use houserule_report::number::Unit;
+use houserule_report::{Draft, Published, Report, ReportError, Table};
 use houserule_rules::outline::Method;
 use houserule_rules::{Diagnostic, Overrides};
 use houserule_sim::{Cancel, Options, Results, RunError, Status, Verdict};

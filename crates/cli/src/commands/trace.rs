@@ -1,7 +1,7 @@
 //! `houserule trace`.
 
 use houserule_rules::{Cell, Diagnostic, Outline, nearest};
-use houserule_sim::{Cancel, RunError, Trace, Wanted};
+use houserule_sim::{Cancel, Trace, Wanted};
 
 use super::Exit;
 use crate::study::{self, Study};
@@ -24,15 +24,7 @@ pub fn perform(flags: &flags::Trace, cancel: &Cancel) -> Result<Exit, Diagnostic
         None => Wanted::First,
     };
     let seed = flags.seed.or(outline.seed).unwrap_or(1);
-    let trace =
-        houserule_sim::trace(scenario, cell, seed, wanted, cancel).map_err(|error| {
-            match (error, other_cells(outline)) {
-                (RunError::Refused(error), Some(others)) if error.place.is_none() => {
-                    error.hint(format!("this was {}; {others}", outline.describe(cell)))
-                }
-                (error, _) => study::diagnostic(error),
-            }
-        })?;
+    let trace = houserule_sim::trace(scenario, cell, seed, wanted, cancel).map_err(study::diagnostic)?;
     terminal::say(&heading(outline, cell, seed, &trace));
     terminal::say(&story(&trace, flags));
     if let Some(failure) = trace.failure {

@@ -1,6 +1,7 @@
 //! `houserule tune`.
 
 use houserule_rules::outline::Method;
+use houserule_rules::query::{Claim, Relation};
 use houserule_rules::{Diagnostic, Scenario};
 use houserule_sim::{Cancel, Goal};
 
@@ -83,7 +84,12 @@ fn goal(scenario: &Scenario, flags: &flags::Tune) -> Result<(Goal, String), Diag
         }
         (.., text) => {
             let text = text.as_deref().unwrap_or_default();
-            (Goal::Target(scenario.claim("--target", text)?), format!("come nearest to {text}"))
+            let claim = scenario.claim("--target", text)?;
+            if !matches!(claim, Claim::Compare { relation: Relation::Equal, .. }) {
+                let error = Diagnostic::error("--target needs two things joined by `==`");
+                return Err(error.hint("for example, --target \"gritty.hit == written.hit\""));
+            }
+            (Goal::Target(claim), format!("come nearest to {text}"))
         }
     })
 }

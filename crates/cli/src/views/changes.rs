@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use houserule_report::{Unit, count};
+use houserule_report::number::{Unit, count};
 use houserule_sim::{Change, Changes, Label, Source};
 use serde_json::{Value, json};
 

@@ -2,7 +2,7 @@
 
 use std::iter::once;
 
-use houserule_report::Unit;
+use houserule_report::number::Unit;
 use houserule_rules::outline::MeasureKind;
 use houserule_sim::{Odds, Results, Source, SummaryRow};
 use serde_json::{Value, json};

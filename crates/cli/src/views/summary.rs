@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::iter::once;
 
-use houserule_report::{Unit, count};
+use houserule_report::number::{Unit, count};
 use houserule_rules::{Cell, Outline};
 use houserule_sim::{ComparisonRow, Results, RowKey, Source, SummaryRow};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::iter::once;
 
-use houserule_report::Unit;
+use houserule_report::number::Unit;
 use houserule_rules::Outline;
 use houserule_rules::outline::SweepValue;
 use houserule_sim::{Candidate, Choice, Source, Tuned};

@@ -1,6 +1,6 @@
 //! The verdicts on checks, in words.
 
-use houserule_report::{Unit, count};
+use houserule_report::number::{Unit, count};
 use houserule_rules::Outline;
 use houserule_sim::{Finding, Reading, Source, Status, Verdict};
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 /// Such as `1 cell` or `1,200 cells`.
 pub fn counted(number: impl ToString, noun: &str) -> String {
-    let number = houserule_report::count(number);
+    let number = houserule_report::number::count(number);
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 

@@ -1,0 +1,59 @@
+//! `trace`.
+
+use insta::assert_snapshot;
+
+use crate::desk::{ATTACK, Desk};
+
+#[test]
+fn a_trial_is_told_step_by_step() {
+    let rules = r#"title "One-sided dice"
+rule half(x) = x / 2
+rule strike(size) {
+  let total = (size)d1kh2 + half(size)
+  note "the blow deals {total}"
+  total
+}
+trial {
+  var health = 9
+  health -= strike(3) + d1
+  measure health = health
+}"#;
+    let desk = Desk::with(&[("a.rules", rules)]);
+    assert_snapshot!(desk.ok("trace a.rules").out + &desk.ok("trace a.rules --brief").out);
+}
+
+#[test]
+fn until_finds_a_trial_in_the_chosen_cell() {
+    let desk = Desk::with(&[("attack.rules", ATTACK)]);
+    let line = "trace attack.rules --variant advantage --set armour=16 --until 'harm == 12 and hit'";
+    let out = desk.ok(line).out;
+    for words in ["variant advantage, armour = 16", "2d6: 6 6 → 12", "measure hit = true"] {
+        assert!(out.contains(words), "{out}");
+    }
+    assert_eq!(desk.ok(line).out, out);
+    desk.refuses("trace attack.rules --variant advantge", "did you mean `advantage`?");
+    desk.refuses("trace attack.rules --until 'harm == 13'", "no trial met");
+}
+
+#[test]
+fn a_failing_trial_names_a_command_that_shows_one() {
+    let rules = r#"record Hero { luck = 1 }
+sweep hero: Hero in "party.csv"
+param level = 1
+param sides = 1
+house a { param sides = 1000 }
+house b { param level = base }
+compare written, a + b
+trial {
+  let roll = d(sides)
+  require roll < 1000 or hero.luck < 2 or level < 3, "too lucky"
+  measure roll = roll
+}"#;
+    let party = "name,luck\nAnn,1\n\"O'Hara, $5 Jo\",2\n";
+    let desk = Desk::with(&[("Bob's game/a b.rules", rules), ("Bob's game/party.csv", party)]);
+    for method in ["sample", "exact"] {
+        let run = format!("run . --no-report --set level=1..3 --method {method}");
+        let trace = desk.refuses(&desk.refuses(&run, "too lucky").suggestion(), "too lucky");
+        assert!(trace.out.contains("→ 1000"), "{}", trace.out);
+    }
+}

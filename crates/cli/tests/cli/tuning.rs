@@ -1,0 +1,41 @@
+//! `tune`.
+
+use insta::assert_snapshot;
+
+use crate::desk::{ATTACK, Desk};
+
+/// The mean of `gain` is stake × (limit − stake) / 20, which is greatest at half the limit.
+const STAKES: &str = "param stake = 1\nsweep limit in [8, 9, 12]\nsweep prize in 1..2\n\
+                      trial { measure gain = if d20 <= limit - stake { stake * prize } else { 0 } }";
+
+#[test]
+fn the_best_values_form_a_pivot_table_with_ties_marked() {
+    let desk = Desk::with(&[("stakes.rules", STAKES)]);
+    let tune = |flags: &str| desk.ok(&format!("tune stakes.rules --vary stake=1..8 {flags}"));
+    let json = tune("--maximize gain --format json --no-report");
+    json.has_figures("stake", &[4.0, 4.0, 4.0, 4.0, 6.0, 6.0]);
+    assert_eq!(json.column("significant"), [true, true, false, false, true, true]);
+    assert_eq!(tune("--minimize -gain --format json --no-report").column("stake"), json.column("stake"));
+    let forms = ["", "--format markdown", "--overall", "--set prize=1"];
+    let seen = forms.map(|flags| tune(&format!("--maximize gain --no-report {flags}")).out);
+    assert_snapshot!(seen.join("----\n"));
+}
+
+#[test]
+fn a_target_is_met_and_charted() {
+    let desk = Desk::with(&[("attack.rules", ATTACK)]);
+    let line = "tune attack.rules --vary bonus=0..10 --target 'written.hit == 60%' --format json";
+    desk.ok(line).has_figures("bonus", &[2.0, 7.0]);
+    assert_eq!(desk.list("reports"), ["attack-tune.png"]);
+}
+
+#[test]
+fn mistakes_are_told_before_any_work() {
+    let desk = Desk::with(&[("attack.rules", ATTACK)]);
+    desk.refuses("tune attack.rules --vary bonus=0..3", "--maximize");
+    desk.refuses("tune attack.rules --vary bonus=3 --maximize hit", "bonus=0..5");
+    desk.refuses("tune attack.rules --vary bonsu=0..3 --maximize hit", "--vary");
+    desk.refuses("tune attack.rules --vary bonus=0..3 --maximize hti", "hit");
+    let endless = "--method sample --trials 1e12";
+    desk.refuses(&format!("tune attack.rules --vary bonus=0..3 --target 'hit > 0' {endless}"), "==");
+}
