@@ -34,7 +34,7 @@ pub fn trials(text: &str) -> Result<u64, String> {
 pub fn precision(text: &str) -> Result<f64, String> {
     let (number, whole) = text.trim().strip_suffix('%').map_or((text, 1.0), |text| (text, 100.0));
     match number.trim().parse::<f64>().map(|number| number / whole) {
-        Ok(share) if whole == 1.0 && share >= 0.1 && share < 100.0 => {
+        Ok(share) if whole == 1.0 && (0.1..100.0).contains(&share) => {
             Err(format!("did you mean {}%? Write the per cent sign", text.trim()))
         }
         Ok(share) if share > 0.0 && share < 1.0 => Ok(share),

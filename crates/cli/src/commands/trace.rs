@@ -24,7 +24,8 @@ pub fn perform(flags: &flags::Trace, cancel: &Cancel) -> Result<Exit, Diagnostic
         None => Wanted::First,
     };
     let seed = flags.seed.or(outline.seed).unwrap_or(1);
-    let trace = houserule_sim::trace(scenario, cell, seed, wanted, cancel).map_err(study::diagnostic)?;
+    let trace =
+        houserule_sim::trace(scenario, cell, seed, wanted, cancel).map_err(study::diagnostic)?;
     terminal::say(&heading(outline, cell, seed, &trace));
     terminal::say(&story(&trace, flags));
     if let Some(failure) = trace.failure {

@@ -61,7 +61,10 @@ fn a_new_scenario_runs_and_its_house_rule_matters() {
         let run = desk.ok("run games/mine.rules --trials 5000 --no-report --format json");
         assert_eq!(run.err, "", "{flags}");
         let exact = desk.ok("run games --method auto --trials 5000 --no-report").out;
-        assert!(exact.contains("(+") || exact.contains("(−") || exact.contains("biggest"), "{exact}");
+        assert!(
+            exact.contains("(+") || exact.contains("(−") || exact.contains("biggest"),
+            "{exact}"
+        );
         desk.ok("check games");
     }
 }
@@ -73,5 +76,8 @@ fn new_never_overwrites() {
     desk.refuses("new mine.rules", "already exists");
     desk.refuses("new other --use tekumal", "tekumel");
     desk.refuses("new ..", "folder");
-    assert_eq!((desk.list(""), desk.read("mine.rules")), (vec!["mine.rules".into()], "precious".into()));
+    assert_eq!(
+        (desk.list(""), desk.read("mine.rules")),
+        (vec!["mine.rules".into()], "precious".into())
+    );
 }

@@ -18,12 +18,19 @@ struct Running {
 
 impl Running {
     fn start(desk: &Desk, line: &str) -> Self {
-        let mut child = desk.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            desk.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (sender, lines) = mpsc::channel();
-        let pipes: [Box<dyn Read + Send>; 2] = [Box::new(child.stdout.take().unwrap()), Box::new(child.stderr.take().unwrap())];
+        let pipes: [Box<dyn Read + Send>; 2] =
+            [Box::new(child.stdout.take().unwrap()), Box::new(child.stderr.take().unwrap())];
         for pipe in pipes {
             let sender = sender.clone();
-            thread::spawn(move || BufReader::new(pipe).lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+            thread::spawn(move || {
+                BufReader::new(pipe)
+                    .lines()
+                    .map_while(Result::ok)
+                    .try_for_each(|line| sender.send(line))
+            });
         }
         Self { child, lines }
     }
@@ -51,9 +58,17 @@ fn an_interrupt_exits_130_and_leaves_the_old_files() {
     let desk = Desk::with(&[("attack.rules", ATTACK)]);
     desk.ok("run . --trials 100");
     desk.ok("bless .");
-    let state = || (["", "reports", "reports/attack"].map(|f| desk.list(f)), desk.read("attack.baseline"), desk.read("reports/attack/index.html"));
+    let state = || {
+        (
+            ["", "reports", "reports/attack"].map(|f| desk.list(f)),
+            desk.read("attack.baseline"),
+            desk.read("reports/attack/index.html"),
+        )
+    };
     let before = state();
-    for command in ["run .", "run . --raw", "run . --watch", "bless .", "check . --junit a.xml", "odds d6"] {
+    for command in
+        ["run .", "run . --raw", "run . --watch", "bless .", "check . --junit a.xml", "odds d6"]
+    {
         let mut running = Running::start(&desk, &format!("{command} {ENDLESS}"));
         running.wait_for("will take about");
         let id = running.child.id().to_string();
@@ -78,7 +93,13 @@ fn watch_follows_used_files_through_mistakes() {
 #[test]
 fn a_closed_pipe_is_no_error() {
     let desk = Desk::with(&[("attack.rules", ATTACK)]);
-    for line in ["odds d9999 --all", "odds d9999 --format csv", "rules l5r3", "completions zsh", "run . --trials 9"] {
+    for line in [
+        "odds d9999 --all",
+        "odds d9999 --format csv",
+        "rules l5r3",
+        "completions zsh",
+        "run . --trials 9",
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let output = desk.command(line).stdout(writer).output().unwrap();

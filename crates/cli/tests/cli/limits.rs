@@ -30,9 +30,13 @@ fn endless_trials_are_refused() {
 
 #[test]
 fn programs_that_multiply_are_refused() {
-    let rules: String = (1..=40).map(|n| format!("rule r{n}() = r{0}() + r{0}()\n", n - 1)).collect();
+    let rules: String =
+        (1..=40).map(|n| format!("rule r{n}() = r{0}() + r{0}()\n", n - 1)).collect();
     refused(&format!("rule r0() = d2\n{rules}trial {{ measure x = r40() }}"), "a.rules:");
-    refused("trial { let x = [[[d6] * 10000] * 10000] * 10000; measure x = x[d6][d6][d6] }", "a.rules:1:");
+    refused(
+        "trial { let x = [[[d6] * 10000] * 10000] * 10000; measure x = x[d6][d6][d6] }",
+        "a.rules:1:",
+    );
     refused(&format!("trial {{ measure x = {}", "(".repeat(100_000)), "100");
 }
 
@@ -43,7 +47,11 @@ fn overflow_is_refused() {
 
 #[test]
 fn huge_sweeps_and_charts_are_refused() {
-    let sweeps = |top| format!("sweep a in 1..{top}\nsweep b in 1..{top}\nsweep c in 1..{top}\ntrial {{ measure x = a + b + c }}\n");
+    let sweeps = |top| {
+        format!(
+            "sweep a in 1..{top}\nsweep b in 1..{top}\nsweep c in 1..{top}\ntrial {{ measure x = a + b + c }}\n"
+        )
+    };
     refused(&sweeps(1000), "100,000");
     refused(&(sweeps(45) + "chart line { x: a, y: x }"), "panels");
 }
@@ -52,7 +60,8 @@ fn huge_sweeps_and_charts_are_refused() {
 fn a_measure_of_a_billion_values_is_summarised() {
     let rules = "trial { measure x = d1000 * 1000000 + d1000000 }";
     let desk = Desk::with(&[("a.rules", rules)]);
-    let mean = desk.ok("run a.rules --trials 50k --format json").column("mean")[0].as_f64().unwrap();
+    let mean =
+        desk.ok("run a.rules --trials 50k --format json").column("mean")[0].as_f64().unwrap();
     // The mean is 501,000,000.5, and its standard error 1.3 million.
     assert!((mean - 501e6).abs() < 7e6, "{mean}");
 }

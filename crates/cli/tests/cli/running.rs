@@ -62,7 +62,9 @@ fn precision_samples_until_the_interval_is_narrow() {
     // 1.96 × 0.5 / √n is under 0.2% from n = 240,100, and the next doubling of 65,536 is 262,144.
     let run = desk.ok("run a.rules --no-report --format json --precision 0.2%");
     assert_eq!(run.column("trials"), [262_144]);
-    assert!(desk.ok("run a.rules --no-report --precision 0.2% --trials 70k").err.contains("warning"));
+    assert!(
+        desk.ok("run a.rules --no-report --precision 0.2% --trials 70k").err.contains("warning")
+    );
 }
 
 #[test]
@@ -95,13 +97,15 @@ fn a_folder_skips_rulebooks_and_outlasts_a_broken_scenario() {
         ("all/deep/b.rules", "use \"../book.rules\"\ntrial { measure x = roll() }"),
         ("all/.hidden/c.rules", "trial { measure x = d8 }"),
     ]);
-    let run = desk.refuses("run all all/deep --method exact --format json --no-report", "a.rules:1:");
+    let run =
+        desk.refuses("run all all/deep --method exact --format json --no-report", "a.rules:1:");
     run.has_figures("mean", &[2.5]);
 }
 
 #[test]
 fn scenarios_of_one_name_keep_separate_reports() {
-    let files = [("a/x.rules", "trial { measure x = d4 }"), ("b/x.rules", "trial { measure x = d6 }")];
+    let files =
+        [("a/x.rules", "trial { measure x = d4 }"), ("b/x.rules", "trial { measure x = d6 }")];
     for runs in [&["a b"][..], &["a", "b", "a"]] {
         let desk = Desk::with(&files);
         runs.iter().for_each(|paths| drop(desk.ok(&format!("run {paths} --method exact"))));

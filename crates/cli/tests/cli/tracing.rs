@@ -25,7 +25,8 @@ trial {
 #[test]
 fn until_finds_a_trial_in_the_chosen_cell() {
     let desk = Desk::with(&[("attack.rules", ATTACK)]);
-    let line = "trace attack.rules --variant advantage --set armour=16 --until 'harm == 12 and hit'";
+    let line =
+        "trace attack.rules --variant advantage --set armour=16 --until 'harm == 12 and hit'";
     let out = desk.ok(line).out;
     for words in ["variant advantage, armour = 16", "2d6: 6 6 → 12", "measure hit = true"] {
         assert!(out.contains(words), "{out}");

@@ -15,7 +15,10 @@ fn the_best_values_form_a_pivot_table_with_ties_marked() {
     let json = tune("--maximize gain --format json --no-report");
     json.has_figures("stake", &[4.0, 4.0, 4.0, 4.0, 6.0, 6.0]);
     assert_eq!(json.column("significant"), [true, true, false, false, true, true]);
-    assert_eq!(tune("--minimize -gain --format json --no-report").column("stake"), json.column("stake"));
+    assert_eq!(
+        tune("--minimize -gain --format json --no-report").column("stake"),
+        json.column("stake")
+    );
     let forms = ["", "--format markdown", "--overall", "--set prize=1"];
     let seen = forms.map(|flags| tune(&format!("--maximize gain --no-report {flags}")).out);
     assert_snapshot!(seen.join("----\n"));
@@ -37,5 +40,8 @@ fn mistakes_are_told_before_any_work() {
     desk.refuses("tune attack.rules --vary bonsu=0..3 --maximize hit", "--vary");
     desk.refuses("tune attack.rules --vary bonus=0..3 --maximize hti", "hit");
     let endless = "--method sample --trials 1e12";
-    desk.refuses(&format!("tune attack.rules --vary bonus=0..3 --target 'hit > 0' {endless}"), "==");
+    desk.refuses(
+        &format!("tune attack.rules --vary bonus=0..3 --target 'hit > 0' {endless}"),
+        "==",
+    );
 }
