@@ -124,7 +124,7 @@ impl Found {
 }
 
 /// Hidden files, editors' lock files and build caches.
-fn is_passed_over(path: &Path) -> bool {
+pub fn is_passed_over(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with(['.', '~']) || name == "node_modules" || path.join("CACHEDIR.TAG").exists()
 }

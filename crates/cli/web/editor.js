@@ -14,6 +14,16 @@ let shown = /** @type {string[]} */ ([]);
 /** By line number. */
 let marks = /** @type {Map<number, Place & { severity: string }>} */ (new Map());
 
+let path = "";
+
+/** @param {string} name of the file in the editor, as errors give it */
+export function setPath(name) {
+  path = name;
+}
+
+/** @param {Place} place */
+export const isInView = (place) => place.file === path;
+
 function repaint() {
   const lines = area.value.split("\n");
   const keys = lines.map((line, i) => `${JSON.stringify(marks.get(i + 1)) ?? ""}\n${line}`);
@@ -130,7 +140,7 @@ export function replaceText(text) {
 export function mark(problems) {
   marks = new Map();
   for (const { place, severity } of problems) {
-    if (place?.is_open && marks.get(place.line)?.severity !== "error") {
+    if (place && isInView(place) && marks.get(place.line)?.severity !== "error") {
       marks.set(place.line, { ...place, severity });
     }
   }

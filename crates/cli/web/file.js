@@ -3,7 +3,7 @@
 import { Refusal, call, problemsOf } from "./api.js";
 import { element, part } from "./dom.js";
 import { drafts, forget, keep, keyOf, rememberOpened, someAreUnstored } from "./drafts.js";
-import { replaceText, showText, startEditor } from "./editor.js";
+import { replaceText, setPath, showText, startEditor } from "./editor.js";
 import { problemView } from "./problems.js";
 import { ask, tell } from "./question.js";
 
@@ -23,6 +23,7 @@ const isEdited = () => open.text !== open.original;
 
 function showState() {
   const resting = { file: "Saved", example: "Example", new: "Not saved yet" }[open.kind];
+  setPath(open.path);
   part("file-name").textContent = open.path;
   part("save-state").textContent = isEdited() ? "Unsaved changes" : resting;
   part("discard").hidden = !isEdited();
@@ -98,7 +99,7 @@ async function write(path, stamp) {
   const saved = await call("save", { path, text, stamp });
   // Typing may have gone on meanwhile, and another file may even be open.
   forget(file);
-  Object.assign(file, { kind: "file", path: saved.path, original: text, stamp: saved.stamp });
+  Object.assign(file, { kind: "file", path, original: text, stamp: saved.stamp });
   if (file.text !== text) keep(file);
   rememberOpened(open);
   showState();
@@ -156,16 +157,34 @@ export async function save(underNewName) {
   }
 }
 
-/** Follows edits made in another program or tab, as long as there are none here to lose. */
+/** @param {Draft} fresh the open file, as it has been changed somewhere else */
+function follow(fresh) {
+  const isSame = fresh.text === open.text;
+  open = { ...fresh };
+  showState();
+  if (isSame) return;
+  showText(open.text);
+  changed(false);
+}
+
+/** Follows edits made in another program, as long as there are none here to lose. */
 async function followDisk() {
   const file = open;
   if (file.kind !== "file" || isEdited() || isSaving) return;
-  const fresh = drafts().get(keyOf(file)) ?? (await fetchFile(file).catch(() => file));
-  if (file !== open || isEdited() || isSaving || fresh.text === file.text) return;
-  open = { ...fresh };
-  showText(open.text);
-  showState();
-  changed(false);
+  const fresh = await fetchFile(file).catch(() => file);
+  if (file === open && !isEdited() && !isSaving) follow(fresh);
+}
+
+/** Tabs share one draft of a file, so each follows the others rather than write over them. */
+async function followOtherTab() {
+  const file = open;
+  const text = file.text;
+  const draft = drafts().get(keyOf(file));
+  if (draft) return follow(draft);
+  if (file.kind !== "file" || !isEdited()) return;
+  // The draft has gone. If that is because it was saved, this tab is now up to date too.
+  const fresh = await fetchFile(file).catch(() => null);
+  if (file === open && file.text === text && fresh?.text === text) follow(fresh);
 }
 
 /** @param {(isAnother: boolean) => void} onChange */
@@ -179,6 +198,7 @@ export function startFile(onChange) {
   part("save").onclick = () => save(false);
   part("discard").onclick = discard;
   addEventListener("focus", followDisk);
+  addEventListener("storage", followOtherTab);
   addEventListener("beforeunload", (event) => {
     if (isEdited() || someAreUnstored()) event.preventDefault();
   });

@@ -19,15 +19,14 @@ const INVITATION =
 /** @param {Odds[]} rows */
 function table(rows) {
   const likeliest = Math.max(...rows.map((row) => row.chance));
-  const line = (/** @type {Odds} */ { outcome, exactly, at_least, at_most, chance }) => {
+  const line = (/** @type {Odds} */ { outcome, figures, chance }) => {
     const bar = element("div", { className: "bar" });
     bar.style.width = `${(100 * chance) / likeliest}%`;
-    const figures = [outcome, at_least, at_most, exactly];
-    const cells = figures.map((text) => element("td", { className: "number" }, text));
+    const cells = [outcome, ...figures].map((text) => element("td", { className: "number" }, text));
     return element("tr", {}, ...cells, element("td", {}, bar));
   };
-  const ordered = rows[0].at_least ? ["at least", "at most"] : ["", ""];
-  const names = ["outcome", ...ordered, "exactly", ""];
+  const ordered = rows[0].figures.length > 1 ? ["at least", "at most"] : [];
+  const names = ["outcome", ...ordered, "chance", ""];
   const head = element(
     "tr",
     {},
@@ -43,7 +42,7 @@ function table(rows) {
 }
 
 /** @param {Answer} answer */
-function card({ title, words, method, measures, problems }) {
+function card({ title, notes, measures, problems }) {
   const parts = measures.flatMap(({ name, headline, rows }) => [
     element("p", { className: "headline" }, measures.length > 1 && `${name}: `, headline),
     rows.length > 0 && table(rows),
@@ -52,7 +51,7 @@ function card({ title, words, method, measures, problems }) {
     "section",
     { className: "card answer" },
     element("h2", {}, element("code", {}, ...paint(title))),
-    element("p", { className: "faint" }, words && `${words} · `, method),
+    element("p", { className: "faint" }, notes.join(" · ")),
     ...problems.map(problemView),
     ...parts,
   );

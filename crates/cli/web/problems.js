@@ -1,7 +1,7 @@
 // Errors and warnings, each with its place and its hints.
 
 import { element, fill, part } from "./dom.js";
-import { goTo, mark } from "./editor.js";
+import { goTo, isInView, mark } from "./editor.js";
 import { paintLine } from "./highlight.js";
 
 /** @import { Problem } from "./types.js" */
@@ -17,10 +17,12 @@ export function prose(text) {
 /** @param {Problem} problem */
 export function problemView({ severity, message, hints, place }) {
   const link =
-    place?.is_open && element("button", { onclick: () => goTo(place) }, `Line ${place.line}`);
+    place &&
+    isInView(place) &&
+    element("button", { onclick: () => goTo(place) }, `Line ${place.line}`);
   const quote =
     place &&
-    !place.is_open &&
+    !isInView(place) &&
     element(
       "pre",
       {},

@@ -17,6 +17,10 @@ const TYPING_PAUSE = 60;
 /** A mistake is mostly a line half typed, so it is pointed out a little later. */
 const PATIENCE = 350;
 
+/** A small scenario's full answer is often this close behind its rough one, which is then skipped. */
+const FLICKER = 100;
+const PAGE = String(Math.random());
+
 /** @type {Outcome | undefined} */
 let shown;
 let complaint = 0;
@@ -48,17 +52,31 @@ async function run(signal) {
   showControls(outline);
   refreshTab("trace");
   refreshTab("odds");
-  const request = { ...files, ...overrides() };
+  await refine({ ...files, ...overrides(), page: PAGE }, signal);
+}
+
+/**
+ * @param {object} request
+ * @param {AbortSignal} signal
+ */
+async function refine(request, signal) {
   /** @type {string | null} */
   let stage = "rough";
+  let held = 0;
   while (stage) {
+    const asked = call("run", { ...request, stage, shown: shown?.id }, signal);
     /** @type {Outcome} */
-    const outcome = await call("run", { ...request, stage }, signal);
-    show(outcome);
-    showProblems(outcome.problems);
+    const outcome = await asked.finally(() => clearTimeout(held));
+    const present = () => {
+      if (signal.aborted) return;
+      show(outcome);
+      showProblems(outcome.problems);
+      if (outcome.next) setState("refining", `${outcome.method}; refining…`);
+      else setState("done", outcome.method);
+    };
+    if (stage === "rough" && outcome.next === "full") held = window.setTimeout(present, FLICKER);
+    else present();
     stage = outcome.next;
-    if (stage) setState("refining", `${outcome.method}, refining…`);
-    else setState("done", outcome.method);
   }
 }
 

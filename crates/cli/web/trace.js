@@ -6,7 +6,10 @@ import { element, fill, find, options, part } from "./dom.js";
 import { sources } from "./file.js";
 import { problemView } from "./problems.js";
 
+/** @import { TraceLine } from "./types.js" */
+
 const until = find("trace-until", HTMLInputElement);
+const failing = find("trace-failing", HTMLInputElement);
 /** The value picked for `variant` and for each sweep. */
 const picked = /** @type {Map<string, string>} */ (new Map());
 let seed = 1;
@@ -26,6 +29,13 @@ function chooser(name, values) {
   return { name, list };
 }
 
+/** @param {TraceLine} line */
+function lineView({ depth, kind, text }) {
+  const line = element("pre", { className: `step-${kind}` }, text);
+  line.style.marginLeft = `${2 * depth}ch`;
+  return line;
+}
+
 /** @param {AbortSignal} signal */
 async function trace(signal) {
   const { variants, sweeps } = cells();
@@ -42,13 +52,13 @@ async function trace(signal) {
     variant: variant.list.value,
     point: Object.fromEntries(point.map(({ name, list }) => [name, list.value])),
     seed,
+    is_failing: failing.checked,
     until: until.value.trim() || null,
   };
-  const { story, problems } = await call("trace", request, signal);
-  fill(part("trace-story"), [
-    ...problems.map(problemView),
-    element("pre", { className: "card" }, story),
-  ]);
+  const { heading, lines, problems } = await call("trace", request, signal);
+  const caption = element("p", { className: "faint" }, heading);
+  const story = element("div", { className: "card" }, caption, ...lines.map(lineView));
+  fill(part("trace-story"), [...problems.map(problemView), story]);
 }
 
 export const refreshTrace = latest(trace, (problems) =>
@@ -56,6 +66,7 @@ export const refreshTrace = latest(trace, (problems) =>
 );
 
 export function startTrace() {
+  failing.onchange = () => refreshTrace();
   part("trace-form").onsubmit = (event) => {
     event.preventDefault();
     seed += 1;

@@ -2,8 +2,6 @@
 
 export interface Place {
   file: string;
-  /** Whether it is in the file that the editor shows. */
-  is_open: boolean;
   line: number;
   /** The whole line, and the UTF-16 units of it to underline. */
   text: string;
@@ -99,18 +97,22 @@ export interface Rows {
   page_size: number;
 }
 
+export interface TraceLine {
+  depth: number;
+  kind: "rule" | "dice" | "change" | "note" | "measure";
+  text: string;
+}
+
 export interface Odds {
   outcome: string;
-  exactly: string;
-  at_least: string;
-  at_most: string;
+  /** At least, at most and exactly; for the member of an enum, the last alone. */
+  figures: string[];
   chance: number;
 }
 
 export interface Answer {
   title: string;
-  words: string;
-  method: string;
+  notes: string[];
   measures: { name: string; headline: string; rows: Odds[] }[];
   problems: Problem[];
 }
@@ -130,11 +132,11 @@ export interface Block {
 export interface Routes {
   list: Listing;
   open: { text: string; stamp: string | null };
-  save: { path: string; stamp: string };
+  save: { stamp: string };
   outline: Outline;
   run: Outcome;
   rows: Rows;
-  trace: { story: string; problems: Problem[] };
+  trace: { heading: string; lines: TraceLine[]; problems: Problem[] };
   odds: Answer;
   book: { chapters: { file: string; description: string; entries: Entry[] }[] };
   entry: { blocks: Block[] };

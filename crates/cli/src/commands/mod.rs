@@ -3,7 +3,7 @@
 mod bless;
 mod check;
 mod diff;
-mod new;
+pub mod new;
 mod odds;
 mod rules;
 mod run;

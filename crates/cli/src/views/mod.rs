@@ -1,6 +1,6 @@
 //! Results and rulebooks put into words. Nothing here prints.
 
-mod bands;
+pub mod bands;
 pub mod cases;
 pub mod changes;
 pub mod junit;

@@ -205,7 +205,7 @@ fn outcome_table(answers: &[Labelled<'_>], banding: &Banding, room: usize) -> St
     lines.join("\n")
 }
 
-fn band_name(banding: &Banding, position: usize) -> String {
+pub fn band_name(banding: &Banding, position: usize) -> String {
     let Band { low, high } = banding.bands[position];
     match () {
         _ if low == high => low.to_string(),
@@ -215,7 +215,7 @@ fn band_name(banding: &Banding, position: usize) -> String {
 }
 
 /// Nothing possible reads as 0%, and nothing uncertain as 100%.
-fn percent(chance: f64) -> String {
+pub fn percent(chance: f64) -> String {
     match chance {
         ..0.000_05 => "<0.01%".into(),
         0.999_95..0.999_999_999_999 => ">99.99%".into(),

@@ -70,7 +70,7 @@ pub fn details(outline: &Outline, verdict: &Verdict) -> Vec<String> {
     lines
 }
 
-fn finding(outline: &Outline, finding: &Finding) -> String {
+pub fn finding(outline: &Outline, finding: &Finding) -> String {
     let readings = finding.readings.iter().map(reading).collect::<Vec<_>>().join(", ");
     match finding.site.describe(outline) {
         site if site.is_empty() => readings,

@@ -3,9 +3,11 @@
 mod books;
 mod checking;
 mod desk;
+mod docs;
 mod faults;
 mod limits;
 mod odds;
 mod running;
+mod serving;
 mod tracing;
 mod tuning;

@@ -1,0 +1,56 @@
+//! The bundled rulebooks.
+
+use houserule_rules::catalogue::{self, Chapter, Entry, EntryKind};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::reply::{Refusal, Reply};
+use crate::views::page::Block;
+use crate::views::rulebook;
+
+#[derive(Deserialize)]
+pub struct WantedBook {
+    book: String,
+}
+
+#[derive(Deserialize)]
+pub struct WantedEntry {
+    book: String,
+    name: String,
+    is_house: bool,
+}
+
+pub fn contents(request: &WantedBook) -> Result<Reply, Refusal> {
+    let entry = |entry: &Entry| {
+        json!({
+            "name": entry.name,
+            "signature": entry.signature,
+            "description": entry.description,
+            "is_house": entry.kind == EntryKind::House,
+        })
+    };
+    let chapter = |chapter: &Chapter| {
+        let entries: Value = chapter.entries.iter().map(entry).collect();
+        json!({ "file": chapter.file, "description": chapter.description, "entries": entries })
+    };
+    let chapters: Value = catalogue::book(&request.book)?.chapters.iter().map(chapter).collect();
+    Ok(json!({ "chapters": chapters }).into())
+}
+
+/// An entry's source, or a house rule as a change to the book.
+pub fn entry(request: &WantedEntry) -> Result<Reply, Refusal> {
+    let view = if request.is_house { rulebook::change } else { rulebook::look_up };
+    let page = view(&catalogue::book(&request.book)?, &request.name)?;
+    Ok(json!({ "blocks": page.into_iter().map(block).collect::<Value>() }).into())
+}
+
+fn block(block: Block) -> Value {
+    let (kind, text) = match block {
+        Block::Heading(_, text) => ("heading", text),
+        Block::Text(text) => ("text", text),
+        Block::Item(signature, words) => ("text", format!("`{signature}`\n{words}")),
+        Block::Source(text) => ("source", text),
+        Block::Change(text) => ("change", text),
+    };
+    json!({ "kind": kind, "text": text })
+}

@@ -1,0 +1,212 @@
+//! The served folder, which is all of the disk that the workbench can reach.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hasher};
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use houserule_rules::limits::MAX_FILE_BYTES;
+use houserule_rules::{Diagnostic, Disk, Files};
+use houserule_sim::Cancel;
+
+use super::reply::{Refusal, Status};
+use crate::finding;
+
+/// A home folder may be served by mistake, and must not take minutes to list.
+const MAX_ENTRIES_SEARCHED: usize = 50_000;
+const MAX_FILES_LISTED: usize = 1_000;
+
+pub struct Folder {
+    /// Without links.
+    root: PathBuf,
+    /// Held from comparing a file's stamp until it is replaced.
+    saving: Mutex<()>,
+}
+
+#[derive(Default)]
+pub struct Listing {
+    /// From the folder, with `/` between their parts, those nearest the top first.
+    pub paths: Vec<String>,
+    pub is_complete: bool,
+}
+
+/// Tells one state of a file from another, which its time of change cannot do reliably.
+pub fn stamp(bytes: &[u8]) -> String {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    format!("{}-{:016x}", bytes.len(), hasher.finish())
+}
+
+impl Folder {
+    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
+        let root = path.canonicalize().map_err(|_| finding::missing(path))?;
+        if !root.is_dir() {
+            let hint = format!(
+                "serve its folder: `houserule serve {}`",
+                finding::folder_of(path).display()
+            );
+            return Err(Diagnostic::error(format!("{} is not a folder", path.display())).hint(hint));
+        }
+        Ok(Self { root, saving: Mutex::new(()) })
+    }
+
+    pub fn name(&self) -> String {
+        // Windows marks resolved paths with a prefix that nobody types.
+        self.root.to_string_lossy().trim_start_matches(r"\\?\").to_owned()
+    }
+
+    /// Where a path leads after every link, if that is inside the folder.
+    fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
+        let written = self.root.join(path);
+        // Tested first as written, so that nothing outside is so much as looked at.
+        if !simplified(&written).starts_with(&self.root) {
+            return Err(outside());
+        }
+        let resolved = written.canonicalize()?;
+        if resolved.starts_with(&self.root) { Ok(resolved) } else { Err(outside()) }
+    }
+
+    /// Like `resolve`, for a file that may not exist yet.
+    fn destination(&self, path: &Path) -> io::Result<PathBuf> {
+        match (self.resolve(path), path.file_name()) {
+            (Err(error), Some(name)) if error.kind() == ErrorKind::NotFound => {
+                let new = self.resolve(finding::folder_of(path))?.join(name);
+                if new.is_symlink() {
+                    Err(io::Error::other("it is a broken link"))
+                } else {
+                    Ok(new)
+                }
+            }
+            (resolved, _) => resolved,
+        }
+    }
+
+    /// The bytes of a file of rules, which must be all of it for it to be safe to edit.
+    pub fn read_rules(&self, path: &str) -> Result<Vec<u8>, Refusal> {
+        let resolved =
+            self.resolve(Path::new(path)).map_err(|error| failure("open", path, &error))?;
+        only_rules(&resolved, path)?;
+        let bytes = read_plain(&resolved).map_err(|error| failure("open", path, &error))?;
+        within_limit(bytes, path)
+    }
+
+    /// Replaces the file that has the stamp `expected`, or with none makes a new file. Gives the
+    /// new stamp.
+    pub fn save(&self, path: &str, text: &str, expected: Option<&str>) -> Result<String, Refusal> {
+        let failed = |error: io::Error| failure("save", path, &error);
+        let _saving = self.saving.lock().unwrap_or_else(PoisonError::into_inner);
+        let destination = self.destination(Path::new(path)).map_err(failed)?;
+        only_rules(&destination, path)?;
+        let old =
+            destination.exists().then(|| read_plain(&destination)).transpose().map_err(failed)?;
+        if old.as_deref().map(stamp).as_deref() != expected {
+            return Err(match expected {
+                Some(_) => Status::Changed.because(format!("{path} has changed on disk")),
+                None => Status::Changed.because(format!("{path} already exists")),
+            });
+        }
+        if destination.metadata().is_ok_and(|file| file.permissions().readonly()) {
+            return Err(failed(io::Error::new(ErrorKind::PermissionDenied, "it is read-only")));
+        }
+        let has_crlf = old.is_some_and(|old| old.contains(&b'\r') && old.contains(&b'\n'));
+        let text = if has_crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
+        let bytes = within_limit(text.into_bytes(), path)?;
+        houserule_report::write_file(&destination, &bytes)?;
+        Ok(stamp(&bytes))
+    }
+
+    /// Returns once no file is half saved.
+    pub fn finish_saving(&self) {
+        drop(self.saving.lock());
+    }
+
+    /// Links to folders are not followed: what they lead to is either listed anyway, or outside.
+    pub fn list(&self, cancel: &Cancel) -> Listing {
+        let mut listing = Listing::default();
+        let mut folders = std::collections::VecDeque::from([String::new()]);
+        let mut room = MAX_ENTRIES_SEARCHED;
+        while let Some(folder) = folders.pop_front() {
+            let entries = fs::read_dir(self.root.join(&folder)).into_iter().flatten().flatten();
+            let mut entries: Vec<_> = entries.take(room).collect();
+            room -= entries.len();
+            entries.sort_by_key(fs::DirEntry::file_name);
+            for entry in entries.iter().filter(|entry| !finding::is_passed_over(&entry.path())) {
+                let Ok(name) = entry.file_name().into_string() else { continue };
+                let path = format!("{folder}{name}");
+                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    folders.push_back(path + "/");
+                } else if self.holds_rules(Path::new(&path)) {
+                    listing.paths.push(path);
+                }
+            }
+            if room == 0 || listing.paths.len() > MAX_FILES_LISTED || cancel.is_cancelled() {
+                listing.paths.truncate(MAX_FILES_LISTED);
+                return listing;
+            }
+        }
+        Listing { is_complete: true, ..listing }
+    }
+
+    fn holds_rules(&self, path: &Path) -> bool {
+        finding::is_rules(path) && self.resolve(path).is_ok_and(|path| path.is_file())
+    }
+}
+
+impl Files for Folder {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        read_plain(&self.resolve(path)?)
+    }
+
+    fn identify(&self, path: &Path) -> PathBuf {
+        self.resolve(path).unwrap_or_else(|_| simplified(&self.root.join(path)))
+    }
+}
+
+/// Reading a pipe or a device could wait for ever.
+fn read_plain(path: &Path) -> io::Result<Vec<u8>> {
+    if path.is_file() { Disk.read(path) } else { Err(io::Error::other("it is not a plain file")) }
+}
+
+/// Without its `..` parts, as if it held no links.
+fn simplified(path: &Path) -> PathBuf {
+    let mut simple = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            simple.pop();
+        } else {
+            simple.push(part);
+        }
+    }
+    simple
+}
+
+fn outside() -> io::Error {
+    io::Error::new(
+        ErrorKind::PermissionDenied,
+        "it is outside the folder that the workbench serves",
+    )
+}
+
+fn only_rules(resolved: &Path, path: &str) -> Result<(), Refusal> {
+    let refusal = || Status::Forbidden.because(format!("{path} is not a .rules file"));
+    finding::is_rules(resolved).then_some(()).ok_or_else(refusal)
+}
+
+fn within_limit(bytes: Vec<u8>, path: &str) -> Result<Vec<u8>, Refusal> {
+    let most = MAX_FILE_BYTES >> 20;
+    let refusal = || Status::TooLarge.because(format!("{path} is larger than {most} MiB"));
+    (bytes.len() <= MAX_FILE_BYTES).then_some(bytes).ok_or_else(refusal)
+}
+
+fn failure(action: &str, path: &str, error: &io::Error) -> Refusal {
+    let (status, reason) = match error.kind() {
+        ErrorKind::NotFound if action == "save" => {
+            (Status::Missing, "there is no such folder".into())
+        }
+        ErrorKind::NotFound => (Status::Missing, "there is no such file".into()),
+        ErrorKind::PermissionDenied => (Status::Forbidden, error.to_string()),
+        _ => (Status::Mistake, error.to_string()),
+    };
+    status.because(format!("cannot {action} {path}: {reason}"))
+}

@@ -1,0 +1,147 @@
+// A workbench on a scratch folder, and a headless browser to use it with.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import readline from "node:readline";
+import { after } from "node:test";
+
+import { chromium } from "playwright-core";
+
+/** @import { TestContext } from "node:test" */
+/** @import { Page } from "playwright-core" */
+
+const EXE = process.platform === "win32" ? ".exe" : "";
+export const HOUSERULE = path.resolve(process.env.HOUSERULE ?? `target/release/houserule${EXE}`);
+
+function findChromium() {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const names = ["chromium", "chromium-browser", "google-chrome", "chrome"];
+  const candidates = names.flatMap((name) => folders.map((at) => path.join(at, name + EXE)));
+  const found = process.env.CHROMIUM ?? candidates.find((file) => fs.existsSync(file));
+  assert.ok(found, "put chromium on PATH, or name it in CHROMIUM");
+  return found;
+}
+
+const browser = await chromium.launch({
+  executablePath: findChromium(),
+  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"],
+});
+after(() => browser.close());
+
+/**
+ * @param {TestContext} test
+ * @param {Record<string, string>} files
+ */
+export function scratchFolder(test, files) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "houserule-"));
+  test.after(() => fs.rmSync(folder, { recursive: true }));
+  for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(folder, name), text);
+  return folder;
+}
+
+/**
+ * Opens a page. `faults` gathers its errors, breaches of its content policy and requests elsewhere.
+ * @param {TestContext} test
+ * @param {string} address
+ */
+export async function visit(test, address) {
+  const context = await browser.newContext({ viewport: { width: 1400, height: 900 } });
+  test.after(() => context.close());
+  const page = await context.newPage();
+  const faults = /** @type {string[]} */ ([]);
+  page.on("pageerror", (error) => faults.push(String(error)));
+  page.on("console", (message) => {
+    if (message.text().includes("Content Security Policy")) faults.push(message.text());
+  });
+  page.on("request", (request) => {
+    const url = request.url();
+    if (!url.startsWith(address) && !/^(blob|data):/.test(url)) faults.push(`fetched ${url}`);
+  });
+  page.on("dialog", (dialog) => {
+    if (dialog.type() !== "beforeunload") faults.push(`a script said ${dialog.message()}`);
+    dialog.accept();
+  });
+  await page.goto(address);
+  return { page, faults };
+}
+
+/**
+ * @param {TestContext} test
+ * @param {Record<string, string>} files
+ */
+export async function workbench(test, files) {
+  const folder = scratchFolder(test, files);
+  const server = spawn(HOUSERULE, ["serve", folder, "--port", "0"]);
+  test.after(() => server.kill());
+  const [line] = await once(readline.createInterface(server.stdout), "line");
+  const { page, faults } = await visit(test, line.slice(line.indexOf("http://")));
+  await finished(page);
+  return { page, faults, server, file: (/** @type {string} */ name) => path.join(folder, name) };
+}
+
+/** @param {Page} page */
+export const finished = (page) => page.locator('#results[data-state="done"]').waitFor();
+
+/**
+ * Types over a piece of the editor's text, key by key.
+ * @param {Page} page
+ * @param {string} old
+ * @param {string} replacement
+ */
+export async function retype(page, old, replacement) {
+  const start = (await page.inputValue("#editor")).indexOf(old);
+  assert.notEqual(start, -1, `the editor does not hold ${old}`);
+  await page.locator("#editor").evaluate(
+    (/** @type {HTMLTextAreaElement} */ editor, [start, end]) => {
+      editor.focus();
+      editor.setSelectionRange(start, end);
+    },
+    [start, start + old.length],
+  );
+  await page.keyboard.type(replacement);
+}
+
+/**
+ * Waits until a part of the page holds a text.
+ * @param {Page} page
+ * @param {string} selector
+ * @param {string | RegExp} hasText
+ */
+export const sees = (page, selector, hasText) =>
+  page.locator(selector).filter({ hasText }).first().waitFor({ state: "attached" });
+
+/**
+ * @param {Page} page
+ * @param {string} name of the button
+ */
+export async function downloaded(page, name) {
+  const button = page.getByRole("button", { name }).first();
+  const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
+  return { name: download.suggestedFilename(), bytes: fs.readFileSync(await download.path()) };
+}
+
+/** A d20 and a bonus of 2 meet an armour of 11 on 9 or more, which is 60%; with a d10, 20%. */
+export const ATTACK = `title "Does it hit?"
+
+param bonus = 2
+sweep armour in 11..12
+
+rule roll() = d20 + bonus
+
+house blessed {
+  rule roll() = base() + 3
+}
+
+compare written, blessed
+
+trial {
+  measure hits = roll() >= armour
+}
+
+check "most attacks hit": hits > 50%
+chart bars { x: armour, y: hits }
+`;
