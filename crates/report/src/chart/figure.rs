@@ -218,7 +218,14 @@ impl<'a> Material<'a> {
     fn legend(&self, dimension: Dimension) -> Legend {
         let ordered = self.ordered(dimension);
         Legend {
-            label: self.label(dimension),
+            label: match dimension {
+                Dimension::Variant
+                    if self.form == Form::Heatmap || self.arrangement.keys.len() > 1 =>
+                {
+                    "variant".into()
+                }
+                _ => self.label(dimension),
+            },
             names: ordered.iter().map(|&coordinate| self.name(dimension, coordinate)).collect(),
             is_ordered: ordered
                 .iter()

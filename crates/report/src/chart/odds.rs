@@ -106,7 +106,8 @@ fn of_numbers(all: &[(String, String, Vec<Odds>)], chances: &[(String, Mark)]) -
     let only = (numbers.len() == 1).then(|| numbers[0].0.clone());
     let left_out =
         (all.len() > MOST_LINES).then(|| format!("Only the first {MOST_LINES} are shown."));
-    let across = outcomes.across(KINDS[0], "Outcome".into(), "outcome");
+    let across =
+        Across { prefix: String::new(), ..outcomes.across(KINDS[0], "Outcome".into(), "") };
     Figure {
         subtitle: caption::join(only.into_iter().chain(chances)),
         footer: outcomes.note().into_iter().chain(left_out).collect(),

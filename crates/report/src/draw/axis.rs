@@ -47,7 +47,7 @@ impl ValueAxis {
             figure.form == Form::Bars || unit.is_difference() || is_near_zero || is_flat;
         let (low, high) = if from_zero { (low.min(0.0), high.max(0.0)) } else { (low, high) };
         let is_whole = unit.factor() == 1.0 && figure.marks_on(scale).all(is_whole);
-        Self::around((low, high), unit, is_whole, (height / 36.0) as usize)
+        Self::around((low, high), unit, is_whole, ((height / 27.0) as usize).min(10))
     }
 
     /// Round numbers that take in `low` and `high`.
@@ -121,7 +121,7 @@ impl AcrossAxis {
         let ticks = match step * width / (range.1 - range.0) >= needed && xs.len() <= 25 {
             true => xs,
             false => {
-                let most = (width / (needed + 14.0)).clamp(2.0, 14.0) as usize;
+                let most = (width / (needed + 8.0)).clamp(2.0, 14.0) as usize;
                 RangedCoordi64::from(first..last.max(first + 1)).key_points(most)
             }
         };

@@ -29,7 +29,8 @@ pub(super) fn draw(canvas: &mut Canvas, figure: &Figure, grid: &Grid, mut top: f
     let mut gutter = Gutter { shared: LABEL.line_height(), each: TICK.widest(&names).ceil() + 7.0 };
     let count = figure.across.names.as_ref().map_or(1, Vec::len) as f64;
     let width = grid.panel_width(gutter);
-    let row = (width / count).min(44.0).min(520.0_f64.min(1.2 * width) / names.len() as f64);
+    let tallest = (1.2 * width).min(if grid.rows == 1 { 480.0 } else { 320.0 });
+    let row = (width / count).min(44.0).min(tallest / names.len() as f64);
     let height = (row.max(15.0) * names.len() as f64).clamp(60.0, 640.0).round();
     let label = SideLabel::new(&figure.colours.label, height * grid.rows as f64);
     gutter.shared = label.width();

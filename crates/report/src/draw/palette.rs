@@ -58,7 +58,7 @@ pub(super) fn shade(share: f64, is_diverging: bool) -> RGBColor {
 /// The colour of text that can be read on `background`.
 pub(super) fn ink_on(RGBColor(red, green, blue): RGBColor) -> RGBColor {
     let brightness = 299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue);
-    if brightness < 128_000 { PAPER } else { INK }
+    if brightness < 140_000 { PAPER } else { INK }
 }
 
 fn along(stops: &[u32], share: f64) -> RGBColor {

@@ -18,6 +18,10 @@ use crate::number::decimals_for;
 const GROUP: f64 = 0.8;
 /// More values than this on hover would make a page heavy.
 const MOST_HOVER_VALUES: usize = 6000;
+/// Among more lines than this, nobody looks for a hidden one.
+const MOST_UNCOVERED: usize = 10;
+/// The length of each colour along lines that coincide.
+const STRIPE: f64 = 9.0;
 
 /// Draws the legend and the panels, and gives the height of the end.
 pub(super) fn draw(canvas: &mut Canvas, figure: &Figure, grid: &Grid, top: f64) -> f64 {
@@ -73,6 +77,9 @@ impl PanelPlot<'_> {
         } else {
             traces.iter().for_each(|trace| self.band(canvas, trace));
             traces.iter().for_each(|trace| self.line(canvas, trace));
+            if self.figure.patterns.names.len() < 2 && traces.len() <= MOST_UNCOVERED {
+                (0..traces.len()).rev().for_each(|position| self.uncover(canvas, position));
+            }
         }
         self.hover(canvas);
     }
@@ -126,9 +133,45 @@ impl PanelPlot<'_> {
         }
     }
 
-    fn line(&self, canvas: &mut Canvas, trace: &Trace) {
+    /// The width of a line and the radius of a dot.
+    fn weight(&self) -> (f64, f64) {
         let is_roomy = self.frame.rect.width > 300.0 && self.panel.traces.len() <= 12;
-        let (width, radius) = if is_roomy { (2.25, 3.0) } else { (1.75, 2.25) };
+        if is_roomy { (2.25, 3.0) } else { (1.75, 2.25) }
+    }
+
+    /// Redraws in dashes the parts of a line that later ones hide, so that coinciding lines are
+    /// striped in all their colours. Going from the last line to the first, each dash is shorter.
+    fn uncover(&self, canvas: &mut Canvas, position: usize) {
+        let (earlier, later) = self.panel.traces.split_at(position);
+        let (trace, later) = (&later[0], &later[1..]);
+        let meets = |other: &Trace, mark: &Mark| {
+            let found = other.marks.binary_search_by_key(&mark.x, |other| other.x);
+            found.is_ok_and(|at| {
+                (self.frame.y(other.marks[at].value) - self.frame.y(mark.value)).abs() < 1.2
+            })
+        };
+        let sharing = |others: &[Trace], ends: &[Mark]| {
+            others.iter().filter(|other| ends.iter().all(|end| meets(other, end))).count()
+        };
+        let style = self.colour(trace).stroke_width(fine(self.weight().0));
+        for marks in self.stretches(trace) {
+            let layers = |(start, ends)| (start, sharing(earlier, ends), sharing(later, ends));
+            let steps: Vec<_> = marks.windows(2).enumerate().map(layers).collect();
+            for run in steps.chunk_by(|a, b| (a.1, a.2) == (b.1, b.2)).filter(|run| run[0].2 > 0) {
+                let (start, under, over) = run[0];
+                let dashes = [STRIPE * (under + 1) as f64 - 2.0, STRIPE * over as f64 + 2.0];
+                let points = marks[start..=start + run.len()]
+                    .iter()
+                    .map(|mark| self.point(mark, mark.value));
+                canvas.plot(&self.frame, &dashes, |plot| {
+                    plot.draw_series(LineSeries::new(points, style)).map(drop)
+                });
+            }
+        }
+    }
+
+    fn line(&self, canvas: &mut Canvas, trace: &Trace) {
+        let (width, radius) = self.weight();
         let (colour, pattern) = (self.colour(trace), self.figure.keys[trace.key].pattern);
         for marks in self.stretches(trace) {
             let points = || marks.iter().map(|mark| self.point(mark, mark.value));
