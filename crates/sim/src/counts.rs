@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 const NARROW: u64 = 32;
 /// The greatest span that is ever stored densely.
 const WIDE: u64 = 1 << 16;
+/// The memory of a tally without outcomes, in outcomes.
+const TALLY_SIZE: usize = 8;
 
 /// How often each outcome came up, for each measure and each index of a series.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +17,9 @@ pub struct Counts {
 }
 
 impl Counts {
+    /// The greatest [`Counts::size`] that sampling goes on with.
+    pub const MAX_SIZE: usize = 4_000_000;
+
     pub fn record(&mut self, measure: usize, at: Option<i32>, outcome: i32, times: u64) {
         self.record_all(measure, at, [(outcome, times)]);
     }
@@ -25,7 +30,10 @@ impl Counts {
         at: Option<i32>,
         counts: impl IntoIterator<Item = (i32, u64)>,
     ) {
-        let tally = self.tallies.entry((measure, at)).or_default();
+        let tally = self.tallies.entry((measure, at)).or_insert_with(|| {
+            self.size += TALLY_SIZE;
+            Tally::default()
+        });
         self.size -= tally.size();
         for (outcome, times) in counts {
             tally.add(outcome, times);

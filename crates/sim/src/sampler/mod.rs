@@ -2,6 +2,7 @@
 
 mod compile;
 mod machine;
+mod pool;
 mod simd;
 mod step;
 mod tables;
@@ -25,6 +26,8 @@ const MAX_LANES: usize = GROUP * GROUP;
 const FRAME_INTS: usize = 1 << 18;
 /// About the most work in a chunk, in the unit of [`Step::cost`] a trial.
 const CHUNK_COST: u32 = 1 << 27;
+/// About the most raw records in a chunk.
+const CHUNK_RECORDS: u32 = 1 << 20;
 
 /// Which of the sampler's optimisations to use. Tests switch them off. None changes the odds,
 /// and `vector` does not even change the trials.
@@ -36,6 +39,8 @@ pub struct Tuning {
     pub tables: bool,
     /// A roll that is only compared is one test against a threshold.
     pub thresholds: bool,
+    /// A sum of small dice, or of symbols on their faces, is one draw.
+    pub pools: bool,
     /// `dice` sorts all the lanes at once.
     pub networks: bool,
     /// Branches and loops go on in a smaller frame when few lanes are in them.
@@ -49,7 +54,15 @@ impl Tuning {
     pub const NONE: Self = Self::every(false);
 
     const fn every(on: bool) -> Self {
-        Self { vector: on, tables: on, thresholds: on, networks: on, compaction: on, fusion: on }
+        Self {
+            vector: on,
+            tables: on,
+            thresholds: on,
+            pools: on,
+            networks: on,
+            compaction: on,
+            fusion: on,
+        }
     }
 }
 
@@ -75,6 +88,8 @@ pub struct Record {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Halt {
     Failed(Failure),
+    /// The counts grew past [`Counts::MAX_SIZE`].
+    TooManyOutcomes,
     Cancelled,
 }
 
@@ -105,7 +120,9 @@ impl Plan {
     /// The trials in a whole chunk: a power of two, at most 65,536, that depends on the program
     /// alone.
     pub fn chunk_trials(&self) -> u32 {
-        1 << (CHUNK_COST / step::cost(&self.steps).max(1)).clamp(1 << 12, 1 << 16).ilog2()
+        let by_cost = CHUNK_COST / step::cost(&self.steps).max(1);
+        let by_records = CHUNK_RECORDS / step::records(&self.steps).max(1);
+        1 << by_cost.min(by_records).clamp(MAX_LANES as u32, 1 << 16).ilog2()
     }
 
     fn batch_trials(&self) -> usize {

@@ -9,6 +9,7 @@ use houserule_dice::Roll;
 use houserule_rules::program::Binary;
 use houserule_rules::{Fault, Span};
 
+use super::pool::Field;
 use super::simd::Table;
 use super::tables::{Directory, Odds};
 
@@ -94,6 +95,7 @@ pub enum Formula {
     Max(Int, Int),
     /// `(value * factor) >> 32`, unsigned, which divides by a constant.
     Scale(Int, u32),
+    Field(Int, Field),
     Select(Flag, Int, Int),
     /// The first int, plus the second where the flag is set.
     AddIf(Flag, Int, Int),
@@ -227,7 +229,7 @@ impl Int {
 impl Formula {
     fn visit(&mut self, read: &mut impl FnMut(&mut Column)) {
         match self {
-            Self::Copy(a) | Self::Scale(a, _) => a.visit(read),
+            Self::Copy(a) | Self::Scale(a, _) | Self::Field(a, _) => a.visit(read),
             Self::Add(a, b)
             | Self::Subtract(a, b)
             | Self::Multiply(a, b)
@@ -361,4 +363,16 @@ pub fn own_cost<'a>(steps: impl IntoIterator<Item = &'a Step>) -> u32 {
         _ => step.cost().max(1),
     };
     steps.into_iter().map(own).fold(0, u32::saturating_add)
+}
+
+/// A guess at the most values that a trial measures.
+pub fn records(steps: &[Step]) -> u32 {
+    const TURNS: u32 = 128;
+    let records = |step: &Step| match step {
+        Step::Measure { .. } => 1,
+        Step::Scope(scope) => records(&scope.body),
+        Step::Loop(it) => records(&it.head).saturating_add(records(&it.tail)).saturating_mul(TURNS),
+        _ => 0,
+    };
+    steps.iter().map(records).fold(0, u32::saturating_add)
 }

@@ -7,6 +7,7 @@ use houserule_dice::{AliasTable, Roll};
 use houserule_rules::program::Bounds;
 use rustc_hash::FxHashMap;
 
+use super::pool::{Pool, Recipe};
 use super::simd::Table;
 
 /// A roll with more likely totals than this rolls its dice singly.
@@ -15,9 +16,10 @@ const MAX_OUTCOMES: usize = 4_096;
 const BUDGET: u64 = 20_000_000;
 /// The most rolls in a directory.
 const MAX_SLOTS: u64 = 1_024;
-/// How many rolls and directories are remembered. At 48 KB a roll at worst, both fit in memory.
-const MAX_ROLLS: usize = 4_096;
+/// How many rolls, directories and pools are remembered. One table takes at most 80 KB.
+const MAX_ROLLS: usize = 2_048;
 const MAX_DIRECTORIES: usize = 256;
+const MAX_POOLS: usize = 512;
 
 /// Alias tables, shared by all the cells and threads of a run. What it holds never changes a
 /// result.
@@ -25,15 +27,21 @@ const MAX_DIRECTORIES: usize = 256;
 pub struct Tables {
     rolls: Mutex<FxHashMap<Roll, Arc<Slot>>>,
     directories: Mutex<FxHashMap<Roll<Bounds>, Arc<Directory>>>,
+    pools: Mutex<FxHashMap<Recipe, Arc<Slot<Pool>>>>,
 }
 
-type Slot = OnceLock<Option<Arc<Odds>>>;
+type Slot<T = Odds> = OnceLock<Option<Arc<T>>>;
 
 impl Tables {
     /// `None` if the roll is not valid, or is too wide or too costly for a table.
     pub(super) fn odds(&self, roll: Roll) -> Option<Arc<Odds>> {
         let slot = remembered(&self.rolls, MAX_ROLLS, roll, Slot::new);
         slot.get_or_init(|| Odds::of(roll).map(Arc::new)).clone()
+    }
+
+    pub(super) fn pool(&self, recipe: Recipe) -> Option<Arc<Pool>> {
+        let slot = remembered(&self.pools, MAX_POOLS, recipe.clone(), Slot::new);
+        slot.get_or_init(|| Pool::new(&recipe, self).map(Arc::new)).clone()
     }
 
     pub(super) fn directory(&self, roll: Roll<Bounds>) -> Arc<Directory> {
@@ -61,6 +69,8 @@ fn remembered<K: Eq + Hash, V>(
 #[derive(Debug)]
 pub struct Odds {
     pub first: i32,
+    /// The chances of the totals from `first`.
+    pub weights: Vec<f64>,
     /// For each total from `first`, the greatest 31 random bits that fall short of it.
     short_of: Vec<i32>,
     /// `None` if the totals are equally likely.
@@ -102,7 +112,12 @@ impl Odds {
             let entries: Vec<_> = table.entries.iter().map(|entry| entry.cast_signed()).collect();
             Alias { entries: Table::new(0, &entries), table }
         });
-        Some(Self { first: first + skipped as i32, short_of: short_of.collect(), alias })
+        Some(Self {
+            first: first + skipped as i32,
+            weights: weights.to_vec(),
+            short_of: short_of.collect(),
+            alias,
+        })
     }
 
     pub fn outcomes(&self) -> u32 {

@@ -4,7 +4,7 @@ use houserule_rules::Span;
 use houserule_rules::program::{Block, Label, Operand, Register};
 use rustc_hash::FxHashMap;
 
-use super::{Compiler, Flow, Way, items};
+use super::{Compiler, Flow, Way};
 use crate::sampler::step::{Column, Flag, Int, Loop, Step, Transfer, Value, cost};
 
 /// Where the lanes that have left a loop for one label gather.
@@ -34,7 +34,7 @@ impl<'a> Compiler<'a> {
         self.builder.assign(running, Flag::TRUE, Value::Flag(mask));
         carried.push(running);
 
-        let (start, items) = (self.builder.mark(), items(body));
+        let (start, items) = (self.builder.mark(), self.items(body));
         let mut flow = Flow { mask: running.into(), ways: Vec::new() };
         let mut gatherings = Vec::new();
         let rest = self.until_exit(&items, &mut flow);

@@ -5,6 +5,7 @@ mod arithmetic;
 mod builder;
 mod liveness;
 mod loops;
+mod pools;
 mod rolls;
 
 use houserule_rules::program::{Block, End, Instruction, Label, Op, Operand, Program, Register};
@@ -31,7 +32,7 @@ pub fn compile(program: &Program, tables: &Tables, tuning: Tuning) -> (Vec<Step>
         builder: Builder::new(tuning),
         values: vec![Value::Flag(Flag::FALSE); program.bounds.len()],
         pending: FxHashMap::default(),
-        read_once: rolls::read_once(program),
+        reads: rolls::reads(program),
         labels: FxHashMap::default(),
         depth: 0,
     };
@@ -50,7 +51,7 @@ struct Compiler<'a> {
     values: Vec<Value>,
     /// Rolls that are not drawn yet, in case they are only compared.
     pending: FxHashMap<Register, Pending>,
-    read_once: Vec<bool>,
+    reads: Vec<u32>,
     /// The results of each region and loop.
     labels: FxHashMap<Label, &'a [Register]>,
     depth: usize,
@@ -72,8 +73,8 @@ struct Flow {
 }
 
 /// A part of a block, in which an `If` with an arm that never yields is opened out.
-#[derive(Clone, Copy)]
 enum Item<'a> {
+    Pool(pools::Found),
     Instruction(&'a Instruction),
     /// The lanes in which the condition has this value run the block, and do not come back.
     Leave(Operand, bool, &'a Block),
@@ -81,11 +82,13 @@ enum Item<'a> {
     End(&'a End),
 }
 
-fn items(block: &Block) -> Vec<Item<'_>> {
-    let mut items = Vec::with_capacity(block.instructions.len() + 1);
-    open_out(&block.instructions, &mut items);
-    items.push(Item::End(&block.end));
-    items
+impl<'a> Item<'a> {
+    fn op(&self) -> Option<&'a Op> {
+        match self {
+            Self::Instruction(instruction) => Some(&instruction.op),
+            _ => None,
+        }
+    }
 }
 
 fn open_out<'a>(instructions: &'a [Instruction], items: &mut Vec<Item<'a>>) {
@@ -109,9 +112,16 @@ fn open_out<'a>(instructions: &'a [Instruction], items: &mut Vec<Item<'a>>) {
 }
 
 impl<'a> Compiler<'a> {
+    fn items(&self, block: &'a Block) -> Vec<Item<'a>> {
+        let mut items = Vec::with_capacity(block.instructions.len() + 1);
+        open_out(&block.instructions, &mut items);
+        items.push(Item::End(&block.end));
+        self.gather_pools(items)
+    }
+
     fn block(&mut self, block: &'a Block, mask: Flag) -> Vec<Way> {
         let mut flow = Flow { mask, ways: Vec::new() };
-        self.sequence(&items(block), &mut flow);
+        self.sequence(&self.items(block), &mut flow);
         flow.ways
     }
 
@@ -130,7 +140,7 @@ impl<'a> Compiler<'a> {
     fn until_exit<'b>(&mut self, items: &'b [Item<'a>], flow: &mut Flow) -> &'b [Item<'a>] {
         let mask = flow.mask;
         for (position, item) in items.iter().enumerate() {
-            self.item(*item, flow);
+            self.item(item, flow);
             if flow.mask == Flag::FALSE {
                 break;
             } else if flow.mask != mask {
@@ -140,8 +150,9 @@ impl<'a> Compiler<'a> {
         &[]
     }
 
-    fn item(&mut self, item: Item<'a>, flow: &mut Flow) {
-        match item {
+    fn item(&mut self, item: &Item<'a>, flow: &mut Flow) {
+        match *item {
+            Item::Pool(ref found) => self.draw_pool(found),
             Item::Instruction(instruction) => self.instruction(instruction, flow),
             Item::Leave(condition, when, block) => {
                 let condition = self.flag(condition);

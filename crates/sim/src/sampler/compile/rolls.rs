@@ -30,8 +30,14 @@ struct Offset {
     term: Option<(i64, Int)>,
 }
 
-/// Which registers are read just once each time that they are written.
-pub fn read_once(program: &Program) -> Vec<bool> {
+impl Pending {
+    pub fn new(odds: Arc<Odds>) -> Self {
+        Self { bounds: odds.bounds(), odds, offset: Offset { constant: 0, term: None } }
+    }
+}
+
+/// How often each register is read. A read inside a further loop counts twice.
+pub fn reads(program: &Program) -> Vec<u32> {
     fn count(block: &Block, depth: u32, depths: &mut [u32], reads: &mut [u32]) {
         let note = |operands: Vec<Operand>, depths: &[u32], reads: &mut [u32]| {
             for Register(register) in operands.into_iter().filter_map(Operand::register) {
@@ -48,15 +54,14 @@ pub fn read_once(program: &Program) -> Vec<bool> {
     }
     let mut reads = vec![0; program.bounds.len()];
     count(&program.body, 0, &mut reads.clone(), &mut reads);
-    reads.into_iter().map(|reads| reads == 1).collect()
+    reads
 }
 
 impl Compiler<'_> {
     pub(super) fn roll(&mut self, to: Register, roll: &Roll<Operand>, mask: Flag, span: Span) {
         let fixed = roll.try_map(|number| number.constant().ok_or(())).ok();
         if let Some(odds) = fixed.and_then(|roll| self.odds(roll)) {
-            let offset = Offset { constant: 0, term: None };
-            return self.postpone(to, Pending { bounds: odds.bounds(), odds, offset });
+            return self.postpone(to, Pending::new(odds));
         }
         let numbers = roll.map(|number| (*number, self.int(*number)));
         let directory = (fixed.is_none() && self.tuning.tables)
@@ -66,12 +71,12 @@ impl Compiler<'_> {
         self.builder.steps.push(Step::Roll(Box::new(Rolling { to, roll, wanted, mask, span })));
     }
 
-    fn odds(&self, roll: Roll) -> Option<Arc<Odds>> {
+    pub(super) fn odds(&self, roll: Roll) -> Option<Arc<Odds>> {
         self.tuning.tables.then(|| self.tables.odds(roll)).flatten()
     }
 
-    fn postpone(&mut self, to: Register, pending: Pending) {
-        if self.tuning.thresholds && self.read_once[to.0 as usize] {
+    pub(super) fn postpone(&mut self, to: Register, pending: Pending) {
+        if self.tuning.thresholds && self.reads[to.0 as usize] == 1 {
             self.pending.insert(to, pending);
         } else {
             let total = self.draw(pending);
@@ -94,7 +99,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn draw_from(&mut self, odds: &Arc<Odds>) -> Int {
+    pub(super) fn draw_from(&mut self, odds: &Arc<Odds>) -> Int {
         let to = self.builder.int_column(odds.bounds());
         self.builder.steps.push(Step::Draw { to, odds: odds.clone() });
         Int::Column(to)

@@ -4,6 +4,7 @@ use houserule_rules::Fault;
 use houserule_rules::program::Binary;
 
 use super::frame::{Frame, Reader};
+use crate::sampler::pool::Field;
 use crate::sampler::simd::{GROUP, Simd, Table, ones};
 use crate::sampler::step::{Column, Flag, Formula, Int};
 
@@ -53,6 +54,10 @@ pub fn compute<S: Simd>(simd: S, frame: &Frame, to: Column, formula: &Formula) {
         Formula::Min(a, b) => ints!(group, a b => simd.min(a, b)),
         Formula::Max(a, b) => ints!(group, a b => simd.max(a, b)),
         Formula::Scale(a, factor) => ints!(group, a => simd.multiply_high(a, factor)),
+        Formula::Field(a, Field { shift, bits, bounds }) => {
+            let (mask, low) = (simd.splat(!(-1 << bits)), simd.splat(bounds.low));
+            ints!(group, a => simd.add(simd.and(simd.shift_right(a, shift), mask), low));
+        }
         Formula::Select(flag, a, b) => {
             let bits = frame.bits(flag);
             ints!(group, a b => simd.select_bits(bits.word(group), a, b));

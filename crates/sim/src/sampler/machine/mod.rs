@@ -156,6 +156,9 @@ impl<S: Simd> Machine<'_, '_, S> {
                 let mask = frame.mask(*mask);
                 (self.recorder.record(simd, frame, *measure, *at, *value, &mask))
                     .map_err(|fault| failed(fault, *span))?;
+                if self.recorder.is_full() {
+                    return Err(Stop::Halt(Box::new(Halt::TooManyOutcomes)));
+                }
             }
             Step::Turns { turns, mask, span } => self.meter.turns(frame, *mask, *turns, *span)?,
             Step::Scope(scope) => self.scope(frame, scope)?,

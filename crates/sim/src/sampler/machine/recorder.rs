@@ -12,10 +12,9 @@ use crate::sampler::step::{Column, Int, Value};
 /// A wider spread of values is counted one by one, rather than in bins.
 const BINS: usize = 255;
 /// Up to this spread, comparing every lane with each value is quicker than binning.
-const FEW_VALUES: u32 = 8;
-/// The memory that a batch may use: indexes of series, and outcomes in the counts.
-const MAX_INDEXES: usize = 1 << 20;
-const MAX_OUTCOMES: usize = 1 << 24;
+const FEW_VALUES: u32 = 48;
+/// The most raw records that a chunk may hold.
+const MAX_RECORDS: usize = 1 << 23;
 
 pub struct Recorder<'a, 'b> {
     counts: &'a mut Counts,
@@ -35,6 +34,10 @@ impl<'a, 'b> Recorder<'a, 'b> {
 
     pub fn is_raw(&self) -> bool {
         self.raw.is_some()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.counts.size() > Counts::MAX_SIZE
     }
 
     pub fn begin(&mut self, first_trial: u32) {
@@ -89,8 +92,10 @@ impl<'a, 'b> Recorder<'a, 'b> {
                 value: outcome(lane),
             }));
         }
-        let too_large = self.measured.len() > MAX_INDEXES || self.counts.size() > MAX_OUTCOMES;
-        if too_large && at.is_some() { Err(Fault::TooMuchWork) } else { Ok(()) }
+        match &self.raw {
+            Some(raw) if raw.len() > MAX_RECORDS => Err(Fault::TooMuchWork),
+            _ => Ok(()),
+        }
     }
 
     /// Fails if one of the trials has measured this index of a series before.
@@ -144,22 +149,23 @@ fn count_ints<S: Simd>(simd: S, values: &[Group], mask: &Mask, tally: Tally) {
     if spread as usize >= BINS {
         return tally.add(mask.lanes().map(|lane| (values.as_flattened()[lane].get(), 1)));
     }
-    let mut bins = [[0u16; BINS + 1]; 4];
-    for (group, &bits) in values.iter().zip(mask.words()) {
+    let mut rows = [[0; GROUP]; GROUP];
+    for ((group, &bits), row) in values.iter().zip(mask.words()).zip(&mut rows) {
         let offsets = simd.subtract(simd.load(group), simd.splat(low));
-        if spread < FEW_VALUES {
-            for (offset, bin) in (0..=spread as i32).zip(&mut bins[0]) {
-                let equal = simd.to_bits(simd.equal(offsets, simd.splat(offset)));
-                *bin += (equal & bits).count_ones() as u16;
-            }
-        } else {
-            // Four sets of bins keep equal neighbours from waiting on each other.
-            let offsets = simd.to_array(simd.select_bits(bits, offsets, simd.splat(BINS as i32)));
-            (0..GROUP).for_each(|at| bins[at % 4][usize::from(offsets[at] as u8)] += 1);
-        }
+        *row = simd.to_bytes(match bits {
+            u32::MAX => offsets,
+            _ => simd.select_bits(bits, offsets, simd.splat(BINS as i32)),
+        });
     }
-    let times = |offset: usize| bins.iter().map(|bins| u64::from(bins[offset])).sum();
-    tally.add((low..=high).zip((0..).map(times)));
+    let (rows, mut bins) = (&rows[..values.len()], [0u16; BINS + 1]);
+    if spread < FEW_VALUES {
+        for (offset, bin) in (0..=spread as u8).zip(&mut bins) {
+            *bin = simd.count_bytes(rows, offset);
+        }
+    } else {
+        rows.as_flattened().iter().for_each(|offset| bins[usize::from(*offset)] += 1);
+    }
+    tally.add((low..=high).zip(bins.iter().map(|times| u64::from(*times))));
 }
 
 /// The least and the greatest value in the mask's lanes, of which there is at least one.
@@ -168,8 +174,13 @@ fn range<S: Simd>(simd: S, values: &[Group], mask: &Mask) -> (i32, i32) {
     let (mut low, mut high) = (simd.splat(i32::MAX), simd.splat(i32::MIN));
     for (group, &bits) in values.iter().zip(mask.words()) {
         let lanes = simd.load(group);
-        low = simd.select_bits(bits, simd.min(low, lanes), low);
-        high = simd.select_bits(bits, simd.max(high, lanes), high);
+        (low, high) = match bits {
+            u32::MAX => (simd.min(low, lanes), simd.max(high, lanes)),
+            _ => (
+                simd.select_bits(bits, simd.min(low, lanes), low),
+                simd.select_bits(bits, simd.max(high, lanes), high),
+            ),
+        };
     }
     let (low, high) = (simd.to_array(low).into_iter(), simd.to_array(high).into_iter());
     (low.fold(i32::MAX, i32::min), high.fold(i32::MIN, i32::max))

@@ -118,12 +118,17 @@ impl<const WIDE: bool> Avx<WIDE> {
         })
     }
 
+    #[inline(always)]
+    fn pack(self, [a, b, c, d]: Lanes) -> __m256i {
+        avx!(self, _mm256_packus_epi16(_mm256_packus_epi32(a, b), _mm256_packus_epi32(c, d)))
+    }
+
     /// Looks 32 indexes under 256 up in `N` tables of bytes. Unpacking the results undoes the
     /// order into which packing puts the indexes.
     #[inline(always)]
-    fn shuffle<const N: usize>(self, rows: &[[[u8; 16]; N]], [a, b, c, d]: Lanes) -> Lanes {
+    fn shuffle<const N: usize>(self, rows: &[[[u8; 16]; N]], index: Lanes) -> Lanes {
         avx!(self, {
-            let mut at = _mm256_packus_epi16(_mm256_packus_epi32(a, b), _mm256_packus_epi32(c, d));
+            let mut at = self.pack(index);
             let mut planes = [_mm256_setzero_si256(); 4];
             for row in rows {
                 // An index outside this row gets its top bit set, and so shuffles in a zero.
@@ -211,6 +216,12 @@ impl<const WIDE: bool> Simd for Avx<WIDE> {
         unsafe { transmute(lanes) }
     }
 
+    #[inline(always)]
+    fn to_bytes(self, lanes: Lanes) -> [u8; GROUP] {
+        // SAFETY: the sizes agree, and any bits are valid bytes.
+        unsafe { transmute(self.pack(lanes)) }
+    }
+
     lane_by_lane! {
         add: _mm256_add_epi32,
         subtract: _mm256_sub_epi32,
@@ -283,6 +294,20 @@ impl<const WIDE: bool> Simd for Avx<WIDE> {
             let shifts = _mm256_sub_epi32(shifts, _mm256_set1_epi32(8 * part as i32));
             let signs = _mm256_sllv_epi32(_mm256_set1_epi32(bits as i32), shifts);
             self.blend(signs, then[part], otherwise[part])
+        })
+    }
+
+    #[inline(always)]
+    fn count_bytes(self, rows: &[[u8; GROUP]], value: u8) -> u16 {
+        avx!(self, {
+            let (mut counts, value) = (_mm256_setzero_si256(), _mm256_set1_epi8(value as i8));
+            for row in rows {
+                let equal = _mm256_cmpeq_epi8(transmute::<[u8; GROUP], __m256i>(*row), value);
+                counts = _mm256_sub_epi8(counts, equal);
+            }
+            let sums = _mm256_sad_epu8(counts, _mm256_setzero_si256());
+            let [a, b, c, d] = transmute::<__m256i, [u64; 4]>(sums);
+            (a + b + c + d) as u16
         })
     }
 

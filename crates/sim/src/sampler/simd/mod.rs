@@ -37,6 +37,8 @@ pub trait Simd: Copy {
     fn load(self, group: &Group) -> Self::Lanes;
     fn store(self, group: &Group, lanes: Self::Lanes);
     fn to_array(self, lanes: Self::Lanes) -> [i32; GROUP];
+    /// The lanes in any order. Each must be in 0..=255.
+    fn to_bytes(self, lanes: Self::Lanes) -> [u8; GROUP];
 
     fn add(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
     fn subtract(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
@@ -64,6 +66,9 @@ pub trait Simd: Copy {
     fn any_negative(self, lanes: Self::Lanes) -> bool;
     /// `then` in the lanes whose bits are set.
     fn select_bits(self, bits: u32, then: Self::Lanes, otherwise: Self::Lanes) -> Self::Lanes;
+
+    /// How many bytes of at most 255 rows have this value.
+    fn count_bytes(self, rows: &[[u8; GROUP]], value: u8) -> u16;
 
     fn look_up(self, table: &Table, index: Self::Lanes) -> Self::Lanes;
 

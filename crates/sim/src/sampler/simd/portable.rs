@@ -73,6 +73,11 @@ impl Simd for Portable {
         lanes
     }
 
+    #[inline(always)]
+    fn to_bytes(self, lanes: Lanes) -> [u8; GROUP] {
+        lanes.map(|lane| lane as u8)
+    }
+
     lane_by_lane! {
         add: i32::wrapping_add,
         subtract: i32::wrapping_sub,
@@ -115,6 +120,15 @@ impl Simd for Portable {
     #[inline(always)]
     fn select_bits(self, bits: u32, then: Lanes, otherwise: Lanes) -> Lanes {
         self.select(each(|lane| -i32::from(bits & BITS[lane] != 0)), then, otherwise)
+    }
+
+    #[inline(always)]
+    fn count_bytes(self, rows: &[[u8; GROUP]], value: u8) -> u16 {
+        let mut counts = [0u8; GROUP];
+        for row in rows {
+            counts.iter_mut().zip(row).for_each(|(count, byte)| *count += u8::from(*byte == value));
+        }
+        counts.iter().map(|count| u16::from(*count)).sum()
     }
 
     #[inline(always)]
