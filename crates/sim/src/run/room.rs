@@ -8,8 +8,6 @@ use crate::counts::Counts;
 use crate::results::Tallies;
 
 const OUTCOMES_A_RUN: usize = 24_000_000;
-/// For each thread that is sampling.
-const OUTCOMES_IN_COUNTS: usize = 4_000_000;
 /// What a measure, or an index of a series, takes besides its outcomes.
 const OUTCOMES_A_TALLY: usize = 8;
 
@@ -35,7 +33,7 @@ impl<'a> Room<'a> {
 
     /// Refuses counts that have grown too large while sampling, and empties them.
     pub fn watch(&self, counts: &mut Counts, cell: Cell) -> Result<(), Diagnostic> {
-        if counts.size() <= OUTCOMES_IN_COUNTS {
+        if counts.size() <= Counts::MAX_SIZE {
             return Ok(());
         }
         let histograms = std::mem::take(counts).into_histograms();

@@ -113,7 +113,7 @@ impl<'a> Sampling<'a> {
             self.plan.play(stream, chunk.trials, counts, raw, context)
         });
         match played {
-            Ok(()) => Ok(self.run.room.watch(counts, self.cell)?),
+            Ok(()) | Err(Halt::TooManyOutcomes) => Ok(self.run.room.watch(counts, self.cell)?),
             Err(Halt::Failed(failure)) => Err(self.run.failed(&failure, self.cell)),
             Err(Halt::Cancelled) => Err(RunError::Cancelled),
         }
