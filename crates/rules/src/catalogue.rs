@@ -1,6 +1,11 @@
 //! The bundled rulebooks as documentation: what `houserule rules` and the workbench show.
 
+pub use crate::books::book_names;
 use crate::diagnostic::Diagnostic;
+use crate::files::Disk;
+use crate::library::{Library, Reader};
+use crate::source::{Sources, Span};
+use crate::syntax::ast::{self, Declaration, DeclarationKind};
 
 #[derive(Clone, Debug)]
 pub struct Book {
@@ -49,11 +54,107 @@ pub struct Entry {
     pub stack: Vec<String>,
 }
 
-/// The names that `use` takes.
-pub fn book_names() -> Vec<&'static str> {
-    todo!()
+pub fn book(name: &str) -> Result<Book, Diagnostic> {
+    let mut sources = Sources::default();
+    let Library { files, .. } = Reader::new(&Disk, &mut sources)
+        .read_book(name)
+        .map_err(|problem| sources.explain(problem))?;
+    let chapter = |(source, file): (u32, ast::File)| Chapter {
+        file: sources.get(source).name.clone(),
+        entries: file
+            .declarations
+            .iter()
+            .filter_map(|declaration| entry(declaration, &sources))
+            .collect(),
+        description: file.description,
+    };
+    Ok(Book { name: name.to_owned(), chapters: files.into_iter().map(chapter).collect() })
 }
 
-pub fn book(_name: &str) -> Result<Book, Diagnostic> {
-    todo!()
+/// Each runs from a line's `Assumed:` to the end of its paragraph.
+pub(crate) fn assumptions_in(description: &str) -> Vec<String> {
+    let paragraphs =
+        description.split("\n\n").flat_map(|paragraph| paragraph.split("Assumed:").skip(1));
+    paragraphs.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
+}
+
+impl Entry {
+    fn new(
+        kind: EntryKind,
+        name: String,
+        description: &str,
+        span: Span,
+        sources: &Sources,
+    ) -> Self {
+        // The later lines of a house rule's part are indented as the part was.
+        let indent = format!("\n{}", " ".repeat(sources.place(span).column - 1));
+        Self {
+            kind,
+            name,
+            signature: sources.quote(span),
+            description: description.to_owned(),
+            assumptions: assumptions_in(description),
+            source: sources.text(span).replace(&indent, "\n"),
+            replaces: false,
+            parts: Vec::new(),
+            stack: Vec::new(),
+        }
+    }
+}
+
+fn entry(declaration: &Declaration, sources: &Sources) -> Option<Entry> {
+    let new = |kind, name: &str| {
+        Entry::new(kind, name.to_owned(), &declaration.description, declaration.span, sources)
+    };
+    Some(match &declaration.kind {
+        DeclarationKind::Enum { name, members } => {
+            let members: Vec<&str> = members.iter().map(|member| member.text.as_str()).collect();
+            Entry {
+                signature: format!("enum {} {{ {} }}", name.text, members.join(", ")),
+                ..new(EntryKind::Enum, &name.text)
+            }
+        }
+        DeclarationKind::Record { name, fields } => {
+            let part = |field: &ast::Field| {
+                Entry::new(
+                    EntryKind::Parameter,
+                    field.name.text.clone(),
+                    &field.description,
+                    field.span,
+                    sources,
+                )
+            };
+            Entry {
+                signature: format!("record {}", name.text),
+                parts: fields.iter().map(part).collect(),
+                ..new(EntryKind::Record, &name.text)
+            }
+        }
+        DeclarationKind::Definition(definition) => {
+            let is_rule = definition.arguments.is_some();
+            let entry = new(
+                if is_rule { EntryKind::Rule } else { EntryKind::Parameter },
+                &definition.name.text(),
+            );
+            let signature = sources.quote(if is_rule {
+                definition.head
+            } else {
+                definition.head.to(declaration.span)
+            });
+            Entry { signature, replaces: definition.replaces, ..entry }
+        }
+        DeclarationKind::House { name, parts } => {
+            let parts = parts.iter().filter_map(|part| entry(part, sources)).collect();
+            Entry {
+                signature: format!("house {}", name.text),
+                parts,
+                ..new(EntryKind::House, &name.text)
+            }
+        }
+        DeclarationKind::Stack { name, houses } => Entry {
+            stack: houses.iter().map(ast::Path::text).collect(),
+            ..new(EntryKind::House, &name.text)
+        },
+        _ => return None,
+    })
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use houserule_dice::RollError;
 
-use crate::source::Span;
+use crate::outline::Measure;
+use crate::source::{Problem, Span, error};
 
 /// Why a trial failed. `N` stands for the numbers that the message quotes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -84,5 +85,58 @@ impl<N: Copy> Fault<N> {
 impl Fault {
     pub fn at(self, span: Span) -> Failure {
         Failure { fault: self, span }
+    }
+}
+
+impl Failure {
+    pub(crate) fn problem(&self, measures: &[Measure]) -> Problem {
+        let items =
+            |count: usize| if count == 1 { "1 item".to_owned() } else { format!("{count} items") };
+        let (fact, hint) = match &self.fault {
+            Fault::Overflow => ("a number overflowed".to_owned(), "an int lies between -2,147,483,648 and 2,147,483,647: cap it with `min`".to_owned()),
+            Fault::DivisionByZero => ("a number was divided by zero".to_owned(), "guard it: `if n > 0 { total / n } else { 0 }`".to_owned()),
+            Fault::Roll(error) => (error.to_string(), roll_hint(*error).to_owned()),
+            Fault::NoSuchItem { position, length } => {
+                (format!("there is no item {position} in a list of {}", items(*length)), "positions run from 1 to `len(list)`".to_owned())
+            }
+            Fault::NoArm(value) => (format!("no arm of this `match` takes {value}"), "add an arm for it, or `_ => …` for all the rest".to_owned()),
+            Fault::Required(message) => (format!("a requirement was broken: {message}"), "a `require` must hold in every trial".to_owned()),
+            Fault::NothingToChoose(name) => (format!("`{name}` was given nothing to choose from"), "test first with `if any(…)`".to_owned()),
+            Fault::StepZero => ("a range cannot have `step 0`".to_owned(), "a step is above or below 0".to_owned()),
+            Fault::DealTooMany { wanted, length } => {
+                (format!("cannot deal {wanted} from a list of {}", items(*length)), "deal from 0 to `len(list)` items".to_owned())
+            }
+            Fault::NegativeCount(count) => (format!("a count cannot be {count}"), "hold it at 0 with `max(0, …)`".to_owned()),
+            Fault::ListTooLong => {
+                ("this is past the limit of 10,000 items a list, or 1,000,000 in lists of lists".to_owned(), "to add up many rolls, write `sum(d6 for _ in 1..n)`".to_owned())
+            }
+            Fault::ClampReversed { low, high } => (format!("`clamp` cannot hold a number between {low} and {high}"), "it is `clamp(x, low, high)`".to_owned()),
+            Fault::TooManyTurns => {
+                ("a trial went past the limit of 100,000 turns".to_owned(), "loops, generators, explosions and rerolls all take turns: make sure that this one ends".to_owned())
+            }
+            Fault::TooMuchWork => {
+                ("a trial went past the limit on its work".to_owned(), "calls multiply inside loops and other calls: roll fewer dice, or loop less".to_owned())
+            }
+            Fault::MeasuredTwice { measure, at } => {
+                let name = &measures[*measure].name;
+                match at {
+                    Some(at) => (format!("`{name}` was measured twice at index {at} in one trial"), "each index of a series is measured once".to_owned()),
+                    None => (format!("`{name}` was measured twice in one trial"), format!("write `measure {name}[round] = …` for a series, or add it up in a `var`")),
+                }
+            }
+        };
+        error(self.span, fact).hint(hint)
+    }
+}
+
+fn roll_hint(error: RollError) -> &'static str {
+    match error {
+        RollError::NegativeCount(_) | RollError::NegativeKeep(_) => {
+            "hold the number at 0, as in `(max(0, n))d6`"
+        }
+        RollError::TooManyDice(_) => "add up several smaller rolls",
+        RollError::NoSides(_) => "a die has at least one side",
+        RollError::TooManySides(_) => "combine two dice, as in `1000 * d1000 + d1000`",
+        RollError::EndlessReroll | RollError::EndlessExplosion => "leave at least one face out",
     }
 }

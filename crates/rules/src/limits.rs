@@ -11,3 +11,10 @@ pub const MAX_LOWERING_STEPS: usize = 1_000_000;
 
 /// The stack that a thread needs to check, lower or run the deepest program within the limits.
 pub const STACK_BYTES: usize = 256 << 20;
+
+/// The numbers in one value, however its lists and records are nested.
+pub(crate) const MAX_VALUE_SIZE: usize = 1_000_000;
+/// Expressions inside one another, counted through the rules that they call.
+pub(crate) const MAX_DEPTH: usize = 4_000;
+/// The files that one scenario uses, counting each copy that `as` makes.
+pub(crate) const MAX_FILES: usize = 500;

@@ -25,7 +25,8 @@ pub enum Operand {
     Register(Register),
 }
 
-/// The least and the greatest value that a register can hold in a trial that has not failed.
+/// The least and the greatest value that a register can hold in a trial that gets to its
+/// instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bounds {
     pub low: i32,
@@ -65,7 +66,8 @@ pub struct Instruction {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
-    /// Fails as [`Binary::apply`] does. Without `checked`, bounds have shown that it cannot.
+    /// Fails as [`Binary::apply`] does. Without `checked`, bounds have shown that it cannot
+    /// at this place.
     Binary {
         to: Register,
         op: Binary,
@@ -220,6 +222,13 @@ impl Program {
 }
 
 impl End {
+    pub fn change_operands(&mut self, change: impl FnMut(&mut Operand)) {
+        match self {
+            Self::Yield(values) | Self::Exit(_, values) => values.iter_mut().for_each(change),
+            Self::Fail(fault, _) => *fault = fault.map(by_value(change)),
+        }
+    }
+
     pub fn operands(&self) -> Vec<Operand> {
         match self {
             Self::Yield(values) | Self::Exit(_, values) => values.clone(),
@@ -244,6 +253,31 @@ impl Op {
             Self::Require { condition, fault } => [vec![*condition], fault.numbers()].concat(),
             Self::Measure { at, value, .. } => at.iter().chain([value]).copied().collect(),
             Self::Deal { .. } | Self::Region { .. } | Self::Turns(_) => Vec::new(),
+        }
+    }
+
+    /// Changes what [`Op::operands`] gives.
+    pub fn change_operands(&mut self, mut change: impl FnMut(&mut Operand)) {
+        match self {
+            Self::Binary { left, right, .. } => [left, right].into_iter().for_each(change),
+            Self::Select { condition, then, otherwise, .. } => {
+                [condition, then, otherwise].into_iter().for_each(change)
+            }
+            Self::Lookup { index: operand, .. } | Self::If { condition: operand, .. } => {
+                change(operand)
+            }
+            Self::Choose { index, items, .. } => items.iter_mut().chain([index]).for_each(change),
+            Self::Roll { roll, .. } | Self::Dice { roll, .. } => {
+                let mut changed = by_value(change);
+                *roll = roll.map(|number| changed(*number));
+            }
+            Self::Loop { initial, .. } => initial.iter_mut().for_each(change),
+            Self::Require { condition, fault } => {
+                change(condition);
+                *fault = fault.map(by_value(change));
+            }
+            Self::Measure { at, value, .. } => at.iter_mut().chain([value]).for_each(change),
+            Self::Deal { .. } | Self::Region { .. } | Self::Turns(_) => {}
         }
     }
 
@@ -279,5 +313,12 @@ impl Op {
             _ => [None, None],
         };
         blocks.into_iter().flatten()
+    }
+}
+
+fn by_value(mut change: impl FnMut(&mut Operand)) -> impl FnMut(Operand) -> Operand {
+    move |mut operand| {
+        change(&mut operand);
+        operand
     }
 }

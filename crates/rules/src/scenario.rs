@@ -1,129 +1,178 @@
-//! A checked scenario.
-#![allow(unused_variables)]
+//! A checked scenario, and what the engines ask of it.
 
-use std::path::{Path, PathBuf};
+use std::hash::Hasher;
+use std::sync::Arc;
 
-use crate::query::{Claim, Written};
-use crate::*;
-
-/// What flags change in a scenario.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Overrides {
-    /// Each `NAME=VALUE` of `--set`. Several values sweep the name, after the declared sweeps.
-    pub set: Vec<String>,
-    /// `--compare`: `written,a,a+b`.
-    pub compare: Option<String>,
-    /// `--ablate`: the variants become the stack, then `STACK-PART` for each of its parts.
-    pub ablate: Option<String>,
-}
-
-/// A quick question for `odds`.
-#[derive(Clone, Debug, Default)]
-pub struct Question {
-    /// As typed or pasted.
-    pub expression: String,
-    /// Books, or paths that end in `.rules`.
-    pub uses: Vec<String>,
-    pub houses: Vec<String>,
-    pub set: Vec<String>,
-}
-
-/// A file that a scenario read.
-#[derive(Clone, Debug)]
-pub struct SourceFile {
-    pub name: String,
-    /// `None` for a bundled book's file.
-    pub path: Option<PathBuf>,
-    pub text: String,
-}
-
-/// Which of lowering's optimisations to use. Tests switch them off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Lowering {
-    /// Loops over fixed ranges become straight code.
-    pub unroll: bool,
-    /// A `match` or a dice-free rule over a small range becomes one look-up.
-    pub tables: bool,
-    /// Bounds decide comparisons and drop overflow checks.
-    pub bounds: bool,
-    /// Repeated and unused instructions go, and short branches become selects.
-    pub simplify: bool,
-}
-
-impl Lowering {
-    pub const ALL: Self = Self { unroll: true, tables: true, bounds: true, simplify: true };
-    pub const NONE: Self = Self { unroll: false, tables: false, bounds: false, simplify: false };
-}
+use crate::catalogue::assumptions_in;
+use crate::check::{Scope, Space};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::fault::Failure;
+use crate::fingerprint::Fingerprint;
+use crate::interpret::{Given, Interpreter};
+use crate::load::Settings;
+use crate::lower::{Lowering, lower};
+use crate::outline::{Assumption, Cell, Outline};
+use crate::program::Program;
+use crate::source::{Origin, SourceFile, Span};
+use crate::table::Table;
+use crate::tree::{BodyId, ItemId, Tree};
+use crate::variant::{Reach, Variant};
 
 pub struct Scenario {
-    pub outline: std::sync::Arc<Outline>,
+    pub outline: Arc<Outline>,
     pub warnings: Vec<Diagnostic>,
+    pub(crate) tree: Tree,
+    /// The scenario's own is last.
+    pub(crate) scopes: Vec<Scope>,
+    pub(crate) trial: BodyId,
+    pub(crate) settings: Settings,
+    pub(crate) variants: Vec<Played>,
+}
+
+/// A variant and what the trial reaches under it.
+pub(crate) struct Played {
+    pub variant: Variant,
+    pub reach: Reach,
+    /// The parameters that the trial reads, by name.
+    pub parameters: Vec<ItemId>,
 }
 
 impl Scenario {
-    pub fn load(path: &Path, files: &dyn Files, overrides: &Overrides) -> Result<Self, Diagnostic> {
-        todo!()
+    pub(crate) fn interpreter(&self, cell: Cell) -> Interpreter<'_> {
+        Interpreter::new(&self.tree, &self.variants[cell.variant].variant, self.given(cell.point))
     }
 
-    /// Whether a file found in a folder is a scenario rather than a rulebook. One that cannot be
-    /// read or parsed counts as a scenario, so that loading it reports the mistake.
-    pub fn is_scenario(path: &Path, files: &dyn Files) -> bool {
-        todo!()
+    pub(crate) fn given(&self, point: usize) -> Vec<Given> {
+        self.settings.at(&self.outline.points[point])
     }
 
-    /// A scenario of one variant that measures an expression as `value`, or each field or item of
-    /// a record or list under its own name. The title is the expression in our spelling, the
-    /// description says it in words, and notes (the Ten Dice rule) are warnings.
-    pub fn ask(question: &Question, files: &dyn Files) -> Result<Self, Diagnostic> {
-        todo!()
-    }
-
-    pub fn lower(&self, cell: Cell, lowering: Lowering) -> Result<program::Program, Diagnostic> {
-        todo!()
+    pub fn lower(&self, cell: Cell, lowering: Lowering) -> Result<Program, Diagnostic> {
+        let Played { variant, reach, .. } = &self.variants[cell.variant];
+        lower(&self.tree, (variant, reach), self.interpreter(cell), self.trial, lowering).map_err(
+            |problem| {
+                let is_alone = self.outline.cells().nth(1).is_none();
+                let diagnostic = self.tree.sources.explain(problem);
+                if is_alone {
+                    diagnostic
+                } else {
+                    diagnostic.hint(format!("this is in {}", self.outline.describe(cell)))
+                }
+            },
+        )
     }
 
     /// A hash of the variant's name and the cell's parameters, which seeds its random streams.
+    ///
+    /// It takes each parameter that the trial reads, and each other one that has been given
+    /// something but its default. So it does not matter whether a sweep or `--set` gave a value.
     pub fn identity(&self, cell: Cell) -> u64 {
-        todo!()
+        let Played { variant, parameters, reach } = &self.variants[cell.variant];
+        let (mut interpreter, mut hash) = (self.interpreter(cell), Fingerprint::default());
+        hash.text(&self.outline.variants[cell.variant]);
+        for &item in parameters {
+            hash.text(&self.tree.items[item].name);
+            interpreter
+                .parameter(variant.top(&self.tree, item))
+                .iter()
+                .for_each(|value| hash.value(value));
+        }
+        let mut unread: Vec<_> = self
+            .given(cell.point)
+            .into_iter()
+            .filter(|given| !reach.contains(given.body))
+            .collect();
+        unread.sort_by_key(|given| (self.name_of(given.body), given.fields.clone()));
+        for Given { body, fields, value } in unread {
+            let default = self.settings.defaults.get(&body);
+            if default.is_none_or(|default| *default.part(&fields) != value) {
+                hash.text(self.name_of(body));
+                hash.value(&value);
+            }
+        }
+        hash.finish()
     }
 
-    /// Plays one trial by walking the checked tree and rolling every die by itself.
-    pub fn play(&self, cell: Cell, table: &mut dyn table::Table) -> Result<(), Failure> {
-        todo!()
+    pub(crate) fn name_of(&self, body: BodyId) -> &str {
+        self.tree.bodies[body].item.map_or("", |item| &self.tree.items[item].name)
+    }
+
+    /// Plays one trial by walking the checked tree and rolling every die by itself. It leaves the
+    /// rules on lists' lengths to [`Scenario::lower`].
+    pub fn play(&self, cell: Cell, table: &mut dyn Table) -> Result<(), Failure> {
+        self.interpreter(cell).at_table(table).run(self.trial, Vec::new()).map(drop)
     }
 
     /// A failing trial in words, with its line and its cell.
     pub fn explain(&self, failure: &Failure, cell: Cell) -> Diagnostic {
-        todo!()
+        let mut diagnostic = self.tree.sources.explain(failure.problem(&self.tree.measures));
+        diagnostic.message = format!("{} ({})", diagnostic.message, self.outline.describe(cell));
+        diagnostic
     }
 
     pub fn place(&self, span: Span) -> Place {
-        todo!()
+        self.tree.sources.place(span)
     }
 
     /// The scenario's own file first, then the rule files and rosters that it uses.
     pub fn sources(&self) -> Vec<SourceFile> {
-        todo!()
+        let files = self.tree.sources.0.iter().filter(|source| source.origin != Origin::Flag);
+        let file = |source: &crate::source::Source| {
+            let path =
+                if let Origin::Disk(path) = &source.origin { Some(path.clone()) } else { None };
+            SourceFile { name: source.name.clone(), path, text: source.text.clone() }
+        };
+        files.map(file).collect()
     }
 
     /// The assumptions of the rules and parameters that some cell really uses.
-    pub fn assumptions(&self) -> Vec<outline::Assumption> {
-        todo!()
+    pub fn assumptions(&self) -> Vec<Assumption> {
+        let mut assumptions: Vec<Assumption> = Vec::new();
+        let mut note = |name: &str, description: &str, span| {
+            for text in assumptions_in(description) {
+                if !assumptions.iter().any(|known| known.name == name && known.text == text) {
+                    assumptions.push(Assumption {
+                        name: name.to_owned(),
+                        text,
+                        place: self.place(span),
+                    });
+                }
+            }
+        };
+        let mut houses: Vec<_> = Vec::new();
+        for id in crate::usage::bodies_used(self) {
+            let body = &self.tree.bodies[id];
+            note(
+                body.item.map_or(self.tree.sources.text(body.span), |_| self.name_of(id)),
+                &body.description,
+                body.span,
+            );
+            houses.extend(body.house.map(|house| (house, body.span)));
+        }
+        for (house, span) in houses {
+            note(&self.tree.houses[house].name, &self.tree.houses[house].description, span);
+        }
+        assumptions
     }
 
     /// The house rules that `--compare` could name, each with its description.
     pub fn houses(&self) -> Vec<(String, String)> {
-        todo!()
-    }
-
-    /// Reads the quantity given to `flag`, such as `--maximize`.
-    pub fn quantity(&self, flag: &str, text: &str) -> Result<Written, Diagnostic> {
-        todo!()
-    }
-
-    /// Reads the claim given to `flag`, such as `--target`. In `--until` a bare bool measure or
-    /// enum member, and `winner == hero`, read as `… == 1`.
-    pub fn claim(&self, flag: &str, text: &str) -> Result<Claim, Diagnostic> {
-        todo!()
+        let own = &self.scopes[self.scopes.len() - 1];
+        let behind =
+            |alias| (format!("{alias}."), &self.scopes[own.get(Space::Alias, alias)[0].id]);
+        let mut houses = Vec::new();
+        for (prefix, scope) in [(String::new(), own)]
+            .into_iter()
+            .chain(own.names(Space::Alias).into_iter().map(behind))
+        {
+            for name in scope.names(Space::House) {
+                if let [house] = scope.get(Space::House, name) {
+                    houses.push((
+                        format!("{prefix}{name}"),
+                        self.tree.houses[house.id].description.clone(),
+                    ));
+                }
+            }
+        }
+        houses
     }
 }

@@ -1,7 +1,143 @@
+//! The texts that a scenario was read from, and places in them.
+
+use std::path::PathBuf;
+
+use crate::diagnostic::{Diagnostic, Place, Severity, nearest};
+
 /// Bytes of one of a scenario's files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
     pub file: u32,
     pub start: u32,
     pub end: u32,
+}
+
+impl Span {
+    pub(crate) fn to(self, last: Self) -> Self {
+        Self { end: last.end, ..self }
+    }
+}
+
+/// A file that a scenario read.
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    pub name: String,
+    /// `None` for a bundled book's file.
+    pub path: Option<PathBuf>,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Origin {
+    Disk(PathBuf),
+    Book,
+    Flag,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub name: String,
+    pub origin: Origin,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sources(pub Vec<Source>);
+
+impl Sources {
+    pub fn add(&mut self, name: impl Into<String>, origin: Origin, text: String) -> u32 {
+        self.0.push(Source { name: name.into(), origin, text });
+        self.0.len() as u32 - 1
+    }
+
+    pub fn get(&self, file: u32) -> &Source {
+        &self.0[file as usize]
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        &self.get(span.file).text[span.start as usize..span.end as usize]
+    }
+
+    /// The text on one line, for a label or a message.
+    pub fn quote(&self, span: Span) -> String {
+        self.text(span).split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        let Source { name, text, .. } = self.get(span.file);
+        let at = span.start as usize;
+        let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
+        let end = text[at..].find('\n').map_or(text.len(), |length| at + length);
+        Place {
+            file: name.clone(),
+            line: text[..start].matches('\n').count() + 1,
+            column: text[start..at].chars().count() + 1,
+            text: text[start..end].to_owned(),
+            marked: at - start..(span.end as usize).clamp(at, end) - start,
+        }
+    }
+
+    pub fn explain(&self, problem: Problem) -> Diagnostic {
+        let Details { severity, message, span, hints } = *problem.0;
+        Diagnostic { severity, message, place: span.map(|span| Box::new(self.place(span))), hints }
+    }
+}
+
+/// A diagnostic whose place is still a span.
+#[derive(Clone, Debug)]
+pub(crate) struct Problem(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    severity: Severity,
+    message: String,
+    span: Option<Span>,
+    hints: Vec<String>,
+}
+
+pub(crate) type Checked<T> = Result<T, Problem>;
+
+pub(crate) fn error(span: impl Into<Option<Span>>, message: impl Into<String>) -> Problem {
+    let (span, message) = (span.into(), message.into());
+    Problem(Box::new(Details { severity: Severity::Error, message, span, hints: Vec::new() }))
+}
+
+pub(crate) fn warning(span: impl Into<Option<Span>>, message: impl Into<String>) -> Problem {
+    let mut problem = error(span, message);
+    problem.0.severity = Severity::Warning;
+    problem
+}
+
+impl Problem {
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hints.push(hint.into());
+        self
+    }
+
+    /// Adds a hint unless there is a better one already.
+    pub fn or_hint(self, hint: Option<impl Into<String>>) -> Self {
+        match hint {
+            Some(hint) if self.0.hints.is_empty() => self.hint(hint),
+            _ => self,
+        }
+    }
+
+    pub fn suggest<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        self.or_hint(nearest(name, candidates).map(|near| format!("did you mean `{near}`?")))
+    }
+
+    /// Suggests the nearest of a few choices, or else lists them.
+    pub fn choose<'a>(self, name: &str, choices: impl IntoIterator<Item = &'a str>) -> Self {
+        let choices: Vec<&str> = choices.into_iter().collect();
+        let mut listed: Vec<_> = choices.iter().take(16).map(|name| format!("`{name}`")).collect();
+        if choices.len() > listed.len() {
+            listed.push("…".to_owned());
+        }
+        let hint = (!choices.is_empty()).then(|| format!("choose from {}", listed.join(", ")));
+        self.suggest(name, choices).or_hint(hint)
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
 }

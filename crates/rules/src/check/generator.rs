@@ -1,0 +1,148 @@
+//! Generators, what loops run over, and the built-ins that fold them.
+
+use super::names::Space;
+use super::{Bound, Checker};
+use crate::source::{Checked, Span, error};
+use crate::syntax::ast::{self, ExprKind};
+use crate::tree::{Clause, Expr, Fold, Generator, Kind, Source, Type};
+
+impl Checker<'_> {
+    /// The enum that an expression names, unless the name is a value's too.
+    pub(super) fn named_enum(&self, expr: &ast::Expr) -> Checked<Option<usize>> {
+        let Some(path) = expr.path().filter(|path| self.local(&path.0[0].text).is_none()) else {
+            return Ok(None);
+        };
+        if self.find_path(self.frame.module, Space::Parameter, &path.0)?.is_some() {
+            return Ok(None);
+        }
+        let found = self.find_path(self.frame.module, Space::Type, &path.0)?;
+        Ok(found.filter(|meaning| !meaning.is_record).map(|meaning| meaning.id))
+    }
+
+    /// A list, or an enum's name standing for its members.
+    pub(super) fn list_source(&mut self, expr: &ast::Expr, likely_item: &Type) -> Checked<Expr> {
+        let Some(id) = self.named_enum(expr)? else {
+            return self.value_like(expr, &Type::list(likely_item.clone()));
+        };
+        let members = 0..self.tree.enums[id].members.len() as i32;
+        let members = members.map(|member| Expr::constant(member, Type::Enum(id), expr.span));
+        Ok(Expr {
+            kind: Kind::List(members.collect()),
+            ty: Type::list(Type::Enum(id)),
+            span: expr.span,
+        })
+    }
+
+    pub(super) fn range(
+        &mut self,
+        from: &ast::Expr,
+        to: &ast::Expr,
+        step: Option<&ast::Expr>,
+    ) -> Checked<[Expr; 3]> {
+        let one = Expr::constant(1, Type::Int, to.span);
+        Ok([self.int(from)?, self.int(to)?, step.map_or(Ok(one), |step| self.int(step))?])
+    }
+
+    /// Checks `for name in source`, and brings the name into scope.
+    pub(super) fn clause(&mut self, name: &ast::Name, source: &ast::Expr) -> Checked<Clause> {
+        let (source, ty) = match &source.kind {
+            ExprKind::Range { from, to, step } => {
+                (Source::Range(Box::new(self.range(from, to, step.as_deref())?)), Type::Int)
+            }
+            _ => {
+                let list = self.list_source(source, &Type::Never)?;
+                let ty = self.item_type(&list)?;
+                (Source::List(list), ty)
+            }
+        };
+        Ok(Clause { local: self.bind(&name.text, ty, Bound::Loop), source, spends_turns: true })
+    }
+
+    /// A generator over a list's items, each changed by `convert`.
+    pub(super) fn each_item(
+        &self,
+        list: Expr,
+        convert: impl FnOnce(Expr) -> Expr,
+    ) -> Checked<Generator> {
+        let local = self.frame.locals.len();
+        let item =
+            convert(Expr { kind: Kind::Local(local), ty: self.item_type(&list)?, span: list.span });
+        let clauses = vec![Clause { local, source: Source::List(list), spends_turns: false }];
+        Ok(Generator { clauses, filter: None, item, key: None })
+    }
+
+    pub(super) fn generator(&mut self, generator: &ast::Generator) -> Checked<Generator> {
+        let check = |checker: &mut Self| {
+            let clauses =
+                generator.clauses.iter().map(|(name, source)| checker.clause(name, source));
+            let clauses = clauses.collect::<Checked<_>>()?;
+            let filter =
+                generator.filter.as_ref().map(|filter| checker.condition(filter)).transpose()?;
+            let item = checker.value(&generator.item)?;
+            let key = generator.key.as_ref().map(|key| checker.int(key)).transpose()?;
+            Ok(Generator { clauses, filter, item, key })
+        };
+        self.outside_loops(|checker| checker.scoped(check))
+    }
+
+    pub(super) fn fold_generator(
+        &mut self,
+        fold: Fold,
+        generator: &ast::Generator,
+        span: Span,
+    ) -> Checked<Expr> {
+        let generator = self.generator(generator)?;
+        self.fold(fold, generator, span)
+    }
+
+    /// `Fold::Sum` takes its zero from the items.
+    pub(super) fn fold(
+        &mut self,
+        mut fold: Fold,
+        generator: Generator,
+        span: Span,
+    ) -> Checked<Expr> {
+        let Generator { item, filter, key, .. } = &generator;
+        let orders = matches!(fold, Fold::Min | Fold::Max | Fold::Sorted);
+        if let (Some(key), false) = (key, orders) {
+            return Err(error(key.span, "only `min`, `max` and `sorted` choose `by` a key")
+                .hint("leave out `by …`"));
+        }
+        if let (Some(filter), Fold::Sorted | Fold::Collect) = (filter, &fold) {
+            let what = if fold == Fold::Sorted { "`sorted`" } else { "a comprehension" };
+            return Err(error(
+                filter.span,
+                format!("a list's length must be fixed, so {what} takes no `if`"),
+            )
+            .hint("use `count(…)` or `sum(… if …)`, or give the other items a value such as 0"));
+        }
+        if orders && key.is_none() && !item.ty.fits(&Type::Int) {
+            return Err(self.mismatch(item, &Type::Int).hint(
+                "to choose by a number, end with a key: `max(foe for foe in foes by foe.wounds)`",
+            ));
+        }
+        let ty = match &mut fold {
+            Fold::Sum(zero) => {
+                let counting = (item.ty == Type::Bool)
+                    .then_some("to count the items that are true, use `count`");
+                *zero = self.tree.zero(&item.ty).ok_or_else(|| {
+                    counting
+                        .into_iter()
+                        .fold(self.mismatch(item, &Type::Int), |problem, hint| problem.hint(hint))
+                })?;
+                item.ty.join(&Type::Int).unwrap_or_else(|| item.ty.clone())
+            }
+            Fold::Any | Fold::All if !item.ty.fits(&Type::Bool) => {
+                return Err(self.mismatch(item, &Type::Bool));
+            }
+            Fold::Any | Fold::All => Type::Bool,
+            Fold::Min | Fold::Max => item.ty.clone(),
+            Fold::Pick => {
+                self.frame.roll.get_or_insert(span);
+                item.ty.clone()
+            }
+            Fold::Sorted | Fold::Collect => self.shallow(Type::list(item.ty.clone()), span)?,
+        };
+        Ok(Expr { kind: Kind::Fold(fold, Box::new(generator)), ty, span })
+    }
+}

@@ -1,0 +1,251 @@
+//! Resolves names and checks types: syntax trees to the checked tree.
+//!
+//! Declarations come in any order, so each is checked when it is first needed.
+
+mod builtin;
+mod call;
+mod declare;
+mod expression;
+mod generator;
+mod matching;
+mod names;
+mod operator;
+mod signature;
+mod statement;
+mod values;
+
+use crate::library::Library;
+use crate::limits::MAX_DEPTH;
+use crate::source::{Checked, Problem, Sources, Span, error};
+use crate::syntax::ast;
+use crate::tree::{Body, BodyId, Expr, HouseId, ItemId, Kind, Local, Tree, Type, Use};
+use crate::value::Value;
+
+pub(crate) use declare::distinct;
+pub(crate) use names::{Scope, Space};
+pub(crate) use signature::circular;
+pub(crate) use values::{Setting, SweptValues};
+
+pub(crate) struct Checker<'a> {
+    pub tree: Tree,
+    pub warnings: Vec<Problem>,
+    /// What a swept name's values are called, for `where injuries == firu`.
+    pub labels: Vec<Labels>,
+    library: &'a Library,
+    /// One for each module.
+    scopes: Vec<Scope>,
+    items: Vec<Pending<ItemSource<'a>>>,
+    records: Vec<Pending<&'a [ast::Field]>>,
+    /// The parts of a stack; `None` for a house rule with rules of its own.
+    stacks: Vec<Pending<Option<&'a [ast::Path]>>>,
+    frame: Frame,
+    depth: usize,
+}
+
+pub(crate) struct Labels {
+    pub sweep: String,
+    pub ty: Type,
+    pub values: Vec<(String, Value)>,
+}
+
+#[derive(Clone, Copy)]
+struct Pending<T> {
+    module: usize,
+    source: T,
+    state: State,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Waiting,
+    Checking,
+    Done,
+}
+
+#[derive(Clone, Copy)]
+enum ItemSource<'a> {
+    Written(&'a ast::Definition),
+    Swept(&'a ast::SweepValues),
+}
+
+/// What is known inside the body that is being checked.
+#[derive(Default)]
+struct Frame {
+    module: usize,
+    role: Role,
+    locals: Vec<Binding>,
+    /// For each enclosing loop, whether a `break` leaves it.
+    loops: Vec<bool>,
+    /// The rule or parameter that `base` stands for.
+    replaces: Option<ItemId>,
+    /// What the `return`s so far give, and where the first stands.
+    returns: Option<(Type, Span)>,
+    /// The sweep whose labels may be named here.
+    labelled: Option<usize>,
+    uses: Vec<(Use, Span)>,
+    roll: Option<Span>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Role {
+    Rule,
+    Trial,
+    #[default]
+    Value,
+    /// A flag, a sweep's value or a `where`, in which enum members may be bare.
+    Setting,
+}
+
+struct Binding {
+    name: String,
+    ty: Type,
+    origin: Bound,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Bound {
+    Let,
+    Var,
+    Argument,
+    Loop,
+}
+
+/// What the surroundings do with an expression's value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Want {
+    Value,
+    Nothing,
+    Either,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(library: &'a Library, sources: Sources) -> Self {
+        Self {
+            tree: Tree { sources, ..Tree::default() },
+            warnings: Vec::new(),
+            labels: Vec::new(),
+            library,
+            scopes: Vec::new(),
+            items: Vec::new(),
+            records: Vec::new(),
+            stacks: Vec::new(),
+            frame: Frame::default(),
+            depth: 0,
+        }
+    }
+
+    /// The module of the file that is being run.
+    fn root(&self) -> usize {
+        self.library.modules.len() - 1
+    }
+
+    pub fn into_parts(self) -> (Tree, Vec<Scope>) {
+        (self.tree, self.scopes)
+    }
+
+    pub fn trial(&mut self, block: &ast::Expr) -> Checked<BodyId> {
+        let frame = Frame { module: self.root(), role: Role::Trial, ..Frame::default() };
+        let body = self.body(frame, block.span, |checker| checker.expr(block, Want::Nothing))?;
+        Ok(self.add(body))
+    }
+
+    /// A condition on parameters, after `only` or `where`.
+    pub fn filter(&mut self, condition: &ast::Expr) -> Checked<BodyId> {
+        self.setting_body(condition.span, |checker| checker.condition(condition))
+    }
+
+    fn setting_body(
+        &mut self,
+        span: Span,
+        check: impl FnOnce(&mut Self) -> Checked<Expr>,
+    ) -> Checked<BodyId> {
+        let frame = Frame { module: self.root(), role: Role::Setting, ..Frame::default() };
+        let body = self.body(frame, span, check)?;
+        Ok(self.add(body))
+    }
+
+    fn body(
+        &mut self,
+        frame: Frame,
+        span: Span,
+        check: impl FnOnce(&mut Self) -> Checked<Expr>,
+    ) -> Checked<Body> {
+        let outer = std::mem::replace(&mut self.frame, frame);
+        let expr = check(self);
+        let Frame { uses, roll, .. } = std::mem::replace(&mut self.frame, outer);
+        Ok(Body { uses, roll, ..Body::of(expr?, span) })
+    }
+
+    fn add(&mut self, body: Body) -> BodyId {
+        self.tree.bodies.push(body);
+        self.tree.bodies.len() - 1
+    }
+
+    fn deeper<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        if self.depth >= MAX_DEPTH {
+            return Err(too_deep(span));
+        }
+        self.depth += 1;
+        let result = check(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        let outer = self.frame.locals.len();
+        let result = check(self);
+        self.frame.locals.truncate(outer);
+        result
+    }
+
+    /// Checks code from which `break` and `continue` cannot reach an enclosing loop.
+    fn outside_loops<T>(&mut self, check: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        let loops = std::mem::take(&mut self.frame.loops);
+        let result = check(self);
+        self.frame.loops = loops;
+        result
+    }
+
+    fn bind(&mut self, name: &str, ty: Type, origin: Bound) -> Local {
+        self.frame.locals.push(Binding { name: name.to_owned(), ty, origin });
+        self.frame.locals.len() - 1
+    }
+
+    fn local(&self, name: &str) -> Option<Local> {
+        self.frame.locals.iter().rposition(|binding| binding.name == name && name != "_")
+    }
+
+    fn quote(&self, span: Span) -> String {
+        self.tree.sources.quote(span)
+    }
+
+    /// The house rules of a stack, in order and each once.
+    pub fn stack(&mut self, houses: &[ast::Path]) -> Checked<Vec<HouseId>> {
+        let mut flat = Vec::new();
+        self.flatten(self.root(), houses, &mut flat, &mut Vec::new())?;
+        Ok(flat)
+    }
+}
+
+pub(crate) fn too_deep(span: Span) -> Problem {
+    error(span, "rules and parameters are nested too deeply here")
+        .hint("the limit is 4,000 expressions inside one another, counted through calls")
+}
+
+impl Body {
+    fn of(expr: Expr, span: Span) -> Self {
+        Self {
+            expr,
+            item: None,
+            house: None,
+            span,
+            description: String::new(),
+            uses: Vec::new(),
+            roll: None,
+        }
+    }
+
+    fn unset(span: Span) -> Self {
+        Self::of(Expr { kind: Kind::Unset, ty: Type::Never, span }, span)
+    }
+}

@@ -1,0 +1,252 @@
+//! Arithmetic, comparisons and `in`.
+
+use super::{Bound, Checker, Role};
+use crate::fault::Fault;
+use crate::program::Binary;
+use crate::source::{Checked, Span, error};
+use crate::syntax::ast::{self, ExprKind, Relation};
+use crate::tree::{Expr, Fold, Kind, Local, Operator, Type};
+
+/// `left op right`, of ints or of equality.
+pub(super) fn binary(left: &Expr, op: Binary, right: &Expr, span: Span) -> Expr {
+    let is_test = matches!(
+        op,
+        Binary::Equal
+            | Binary::NotEqual
+            | Binary::Less
+            | Binary::LessOrEqual
+            | Binary::And
+            | Binary::Or
+    );
+    let kind = Kind::Chain(Box::new(left.clone()), vec![(Operator::Plain(op), right.clone())]);
+    Expr { kind, ty: if is_test { Type::Bool } else { Type::Int }, span }
+}
+
+pub(super) fn zero(span: Span) -> Expr {
+    Expr::constant(0, Type::Int, span)
+}
+
+/// Spells out shorthand as a block whose hidden `let`s evaluate each operand once.
+#[derive(Default)]
+pub(super) struct Shorthand(Vec<Expr>);
+
+impl Shorthand {
+    pub fn keep(&mut self, checker: &mut Checker, value: Expr) -> (Local, Expr) {
+        let (ty, span) = (value.ty.clone(), value.span);
+        let local = checker.bind("", ty.clone(), Bound::Let);
+        self.0.push(Expr {
+            kind: Kind::Let { local, is_var: false, value: Box::new(value) },
+            ty: Type::Nothing,
+            span,
+        });
+        (local, Expr { kind: Kind::Local(local), ty, span })
+    }
+
+    pub fn int(&mut self, checker: &mut Checker, expr: &ast::Expr) -> Checked<(Local, Expr)> {
+        let value = checker.int(expr)?;
+        Ok(self.keep(checker, value))
+    }
+
+    pub fn require(&mut self, condition: Expr, fault: Fault<Local>) {
+        self.0.push(Expr {
+            span: condition.span,
+            kind: Kind::Require(Box::new(condition), fault),
+            ty: Type::Nothing,
+        });
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn shorthand(
+        &mut self,
+        spell: impl FnOnce(&mut Self, &mut Shorthand) -> Checked<Expr>,
+    ) -> Checked<Expr> {
+        let mut block = Shorthand::default();
+        let result = self.scoped(|checker| spell(checker, &mut block))?;
+        let (ty, span) = (result.ty.clone(), result.span);
+        block.0.push(result);
+        Ok(Expr { kind: Kind::Block(block.0), ty, span })
+    }
+
+    pub(super) fn negate(&mut self, operand: &ast::Expr, span: Span) -> Checked<Expr> {
+        let operand = self.value(operand)?;
+        let zero =
+            self.tree.zero(&operand.ty).ok_or_else(|| self.mismatch(&operand, &Type::Int))?;
+        let zero = Expr { kind: Kind::Constant(zero), ty: operand.ty.clone(), span };
+        Ok(Expr {
+            ty: operand.ty.clone(),
+            kind: Kind::Chain(Box::new(zero), vec![(Operator::Plain(Binary::Subtract), operand)]),
+            span,
+        })
+    }
+
+    pub(super) fn not(&mut self, operand: &ast::Expr, span: Span) -> Checked<Expr> {
+        let operand = Box::new(self.condition(operand)?);
+        Ok(Expr {
+            kind: Kind::Chain(operand, vec![(Operator::Plain(Binary::Equal), zero(span))]),
+            ty: Type::Bool,
+            span,
+        })
+    }
+
+    pub(super) fn chain(
+        &mut self,
+        first: &ast::Expr,
+        rest: &[(ast::Operator, ast::Expr)],
+        span: Span,
+    ) -> Checked<Expr> {
+        let first = self.value(first)?;
+        let mut so_far = Expr::constant(0, first.ty.clone(), first.span);
+        let mut steps = Vec::new();
+        for (operator, operand) in rest {
+            let operand = self.value(operand)?;
+            let (operator, ty) = self.operator(&so_far, *operator, &operand)?;
+            (so_far.ty, so_far.span) = (ty, so_far.span.to(operand.span));
+            steps.push((operator, operand));
+        }
+        Ok(Expr { kind: Kind::Chain(Box::new(first), steps), ty: so_far.ty, span })
+    }
+
+    /// What an operator does to operands of these types, and the type of its result.
+    pub(super) fn operator(
+        &self,
+        left: &Expr,
+        operator: ast::Operator,
+        right: &Expr,
+    ) -> Checked<(Operator, Type)> {
+        let op = match operator {
+            ast::Operator::Add => Binary::Add,
+            ast::Operator::Subtract => Binary::Subtract,
+            ast::Operator::Multiply => Binary::Multiply,
+            ast::Operator::Divide => Binary::Divide,
+            ast::Operator::Remainder => Binary::Remainder,
+        };
+        let joined = || left.ty.join(&right.ty).ok_or_else(|| self.mismatch(right, &left.ty));
+        match (op, &left.ty, &right.ty) {
+            (_, Type::Never, _) | (_, _, Type::Never) => Ok((Operator::Plain(op), Type::Never)),
+            (Binary::Add, Type::List(_), Type::List(_)) => Ok((Operator::Join, joined()?)),
+            (Binary::Multiply, Type::List(_), Type::Int) => {
+                Ok((Operator::Repeat { list_first: true }, left.ty.clone()))
+            }
+            (Binary::Multiply, Type::Int, Type::List(_)) => {
+                Ok((Operator::Repeat { list_first: false }, right.ty.clone()))
+            }
+            (Binary::Add | Binary::Subtract, Type::Record(_), _)
+                if self.tree.zero(&left.ty).is_none() =>
+            {
+                Err(error(
+                    left.span.to(right.span),
+                    format!(
+                        "`{}` has fields that are not ints, so it cannot be added",
+                        self.tree.type_name(&left.ty)
+                    ),
+                )
+                .hint("change one field with `.with(wounds: 3)`"))
+            }
+            (Binary::Add | Binary::Subtract, Type::Record(_), _) => {
+                Ok((Operator::Plain(op), joined()?))
+            }
+            (_, Type::Int, Type::Int) => Ok((Operator::Plain(op), Type::Int)),
+            (_, Type::Int, _) => Err(self.mismatch(right, &Type::Int)),
+            _ => Err(self.mismatch(left, &Type::Int)),
+        }
+    }
+
+    /// Checks what `left` is compared with, where its labels may be named if it is a sweep.
+    fn compared<T>(
+        &mut self,
+        left: &ast::Expr,
+        check: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
+        let name = left.path().filter(|_| self.frame.role == Role::Setting).map(|path| path.text());
+        let sweep = self.labels.iter().position(|labels| Some(&labels.sweep) == name.as_ref());
+        let outer = std::mem::replace(&mut self.frame.labelled, sweep);
+        let result = check(self);
+        self.frame.labelled = outer;
+        result
+    }
+
+    pub(super) fn compare(
+        &mut self,
+        left: &ast::Expr,
+        relation: Relation,
+        right: &ast::Expr,
+        span: Span,
+    ) -> Checked<Expr> {
+        let operator = match relation {
+            Relation::Equal => Operator::Plain(Binary::Equal),
+            Relation::NotEqual => Operator::Plain(Binary::NotEqual),
+            Relation::Less => Operator::Plain(Binary::Less),
+            Relation::LessOrEqual => Operator::Plain(Binary::LessOrEqual),
+            Relation::Greater => Operator::Swapped(Binary::Less),
+            Relation::GreaterOrEqual => Operator::Swapped(Binary::LessOrEqual),
+        };
+        let is_equality = matches!(relation, Relation::Equal | Relation::NotEqual);
+        let first = if is_equality { self.value(left)? } else { self.int(left)? };
+        let second = self.compared(left, |checker| checker.value_like(right, &first.ty))?;
+        first.ty.join(&second.ty).ok_or_else(|| self.mismatch(&second, &first.ty))?;
+        Ok(Expr {
+            kind: Kind::Chain(Box::new(first), vec![(operator, second)]),
+            ty: Type::Bool,
+            span,
+        })
+    }
+
+    pub(super) fn contains(
+        &mut self,
+        value: &ast::Expr,
+        among: &ast::Expr,
+        span: Span,
+    ) -> Checked<Expr> {
+        self.shorthand(|checker, block| {
+            if let ExprKind::Range { from, to, step } = &among.kind {
+                let (_, value) = block.int(checker, value)?;
+                let ends = [block.int(checker, from)?.1, block.int(checker, to)?.1];
+                let step = step.as_ref().map(|step| block.int(checker, step)).transpose()?;
+                return Ok(in_range(block, &value, ends, step.map(|(_, step)| step), span));
+            }
+            let sought = checker.value(value)?;
+            let (_, sought) = block.keep(checker, sought);
+            let list = checker.compared(value, |checker| checker.list_source(among, &sought.ty))?;
+            checker.equal_items(Fold::Any, list, &sought, span)
+        })
+    }
+
+    /// Folds over whether each item equals `sought`.
+    pub(super) fn equal_items(
+        &mut self,
+        fold: Fold,
+        list: Expr,
+        sought: &Expr,
+        span: Span,
+    ) -> Checked<Expr> {
+        let item = self.item_type(&list)?;
+        item.join(&sought.ty).ok_or_else(|| self.mismatch(sought, &item))?;
+        let ty = if fold == Fold::Any { Type::Bool } else { Type::Int };
+        let generator = self.each_item(list, |item| binary(&item, Binary::Equal, sought, span))?;
+        Ok(Expr { kind: Kind::Fold(fold, Box::new(generator)), ty, span })
+    }
+}
+
+fn in_range(
+    block: &mut Shorthand,
+    value: &Expr,
+    [from, to]: [Expr; 2],
+    step: Option<Expr>,
+    span: Span,
+) -> Expr {
+    let op = |left: &Expr, op, right: &Expr| binary(left, op, right, span);
+    let between = |low, high| {
+        op(&op(low, Binary::LessOrEqual, value), Binary::And, &op(value, Binary::LessOrEqual, high))
+    };
+    let Some(step) = step else { return between(&from, &to) };
+    block.require(op(&step, Binary::NotEqual, &zero(span)), Fault::StepZero);
+    let rising = op(&op(&zero(span), Binary::Less, &step), Binary::And, &between(&from, &to));
+    let falling = op(&op(&step, Binary::Less, &zero(span)), Binary::And, &between(&to, &from));
+    let in_step = op(
+        &op(value, Binary::Remainder, &step),
+        Binary::Equal,
+        &op(&from, Binary::Remainder, &step),
+    );
+    op(&op(&rising, Binary::Or, &falling), Binary::And, &in_step)
+}

@@ -1,0 +1,293 @@
+//! The types of records, rules and parameters, and the bodies that replace them.
+
+use super::declare::{distinct, space_of};
+use super::names::Space;
+use super::{Bound, Checker, Frame, ItemSource, Pending, Role, State, Want};
+use crate::limits::MAX_NESTING;
+use crate::source::{Checked, Problem, Span, error};
+use crate::syntax::ast::{self, Declaration, Definition, TypeName};
+use crate::tree::{Body, BodyId, Expr, Field, HouseId, ItemId, Tree, Type};
+use crate::value::Value;
+
+pub(crate) fn circular(tree: &Tree, item: ItemId, span: Span) -> Problem {
+    let name = &tree.items[item].name;
+    if tree.items[item].is_rule {
+        error(span, format!("`{name}` calls itself, and rules cannot"))
+            .hint("use a `while` loop or `d6!`; in a replacement, `base(…)` calls what it replaces")
+    } else {
+        error(span, format!("the parameter `{name}` depends on itself"))
+            .hint("in a replacement, `base` is the value that it replaces")
+    }
+}
+
+impl Checker<'_> {
+    /// Makes sure that a record's fields are known; `span` is where they are needed.
+    pub(super) fn record(&mut self, id: usize, span: Span) -> Checked<Type> {
+        let Pending { module, source, state } = self.records[id];
+        if state == State::Checking {
+            let name = &self.tree.records[id].name;
+            return Err(error(span, format!("the record `{name}` depends on itself"))
+                .hint("a record cannot hold one of its own kind"));
+        }
+        if state == State::Waiting {
+            self.records[id].state = State::Checking;
+            if let Some(field) = source.iter().find(|field| field.default.is_none() || field.is_var)
+            {
+                return Err(error(field.span, "a record's field is a name and a default")
+                    .hint(format!("write `{} = 0`", field.name.text)));
+            }
+            let fields = self.deeper(span, |checker| checker.fields(module, source, false))?;
+            let zeros: Option<Vec<_>> =
+                fields.iter().map(|field| self.tree.zero(&field.ty)).collect();
+            let depth =
+                1 + fields.iter().map(|field| self.tree.depth(&field.ty)).max().unwrap_or(0);
+            let record = &mut self.tree.records[id];
+            (record.fields, record.depth) = (fields, depth);
+            record.zero = zeros.and_then(|zeros| Value::many(zeros).ok());
+            self.records[id].state = State::Done;
+            source
+                .iter()
+                .take(1)
+                .try_for_each(|field| self.shallow(Type::Record(id), field.span).map(drop))?;
+        }
+        Ok(Type::Record(id))
+    }
+
+    pub(super) fn shallow(&self, ty: Type, span: Span) -> Checked<Type> {
+        if self.tree.depth(&ty) > MAX_NESTING {
+            return Err(error(
+                span,
+                "these lists and records are past the limit of nesting 100 deep",
+            ));
+        }
+        Ok(ty)
+    }
+
+    fn fields(
+        &mut self,
+        module: usize,
+        written: &[ast::Field],
+        are_arguments: bool,
+    ) -> Checked<Vec<Field>> {
+        distinct(
+            written.iter().map(|field| &field.name),
+            if are_arguments { "argument" } else { "field" },
+        )?;
+        if let Some(extra) = written.get(1_000) {
+            return Err(error(extra.span, "this is past the limit of 1,000 fields or arguments")
+                .hint("use a list"));
+        }
+        let mut fields: Vec<Field> = Vec::new();
+        for field in written {
+            let mut ty =
+                field.annotation.as_ref().map(|name| self.annotation(module, name)).transpose()?;
+            let mut default = None;
+            if let Some(expr) = &field.default {
+                if field.is_var {
+                    return Err(error(expr.span, "a `var` argument has no default")
+                        .hint("its caller passes the `var` to change"));
+                }
+                let body =
+                    self.body(Frame { module, ..Frame::default() }, field.name.span, |checker| {
+                        checker.bind_arguments(if are_arguments { &fields } else { &[] });
+                        checker.maybe_typed(expr, ty.as_ref())
+                    })?;
+                ty.get_or_insert(body.expr.ty.clone());
+                default = Some(self.add(Body { description: field.description.clone(), ..body }));
+            }
+            fields.push(Field {
+                name: field.name.text.clone(),
+                ty: ty.unwrap_or(Type::Int),
+                is_var: field.is_var,
+                default,
+            });
+        }
+        Ok(fields)
+    }
+
+    fn annotation(&mut self, module: usize, TypeName { lists, path }: &TypeName) -> Checked<Type> {
+        let ty = match (path.text().as_str(), self.find_path(module, Space::Type, &path.0)?) {
+            ("int", None) => Type::Int,
+            ("bool", None) => Type::Bool,
+            _ => self.named_type(module, path)?,
+        };
+        Ok((0..*lists).fold(ty, |item, _| Type::list(item)))
+    }
+
+    pub(super) fn named_type(&mut self, module: usize, path: &ast::Path) -> Checked<Type> {
+        let usage = Some("a type is `int`, `bool`, an enum, a record or a list such as `[int]`");
+        let meaning = self
+            .resolve(module, Space::Type, &path.0, "")
+            .map_err(|problem| problem.or_hint(usage))?;
+        if meaning.is_record {
+            self.record(meaning.id, path.span())
+        } else {
+            Ok(Type::Enum(meaning.id))
+        }
+    }
+
+    fn bind_arguments(&mut self, arguments: &[Field]) {
+        for Field { name, ty, is_var, .. } in arguments {
+            self.bind(name, ty.clone(), if *is_var { Bound::Var } else { Bound::Argument });
+        }
+    }
+
+    /// The type of a parameter or of a rule's result; `span` is where it is needed.
+    pub(super) fn item(&mut self, id: ItemId, span: Span) -> Checked<Type> {
+        let Pending { module, source, state } = self.items[id];
+        if state == State::Checking {
+            return Err(circular(&self.tree, id, span));
+        }
+        if state == State::Waiting {
+            self.items[id].state = State::Checking;
+            self.tree.items[id].ty = match source {
+                ItemSource::Written(definition) => self.original(module, id, definition)?,
+                ItemSource::Swept(values) => self.swept_type(module, values)?,
+            };
+            self.items[id].state = State::Done;
+        }
+        Ok(self.tree.items[id].ty.clone())
+    }
+
+    fn original(&mut self, module: usize, id: ItemId, definition: &Definition) -> Checked<Type> {
+        self.tree.items[id].arguments =
+            self.fields(module, definition.arguments.as_deref().unwrap_or_default(), true)?;
+        let Body { expr, uses, roll, .. } =
+            self.definition(Frame { module, ..Frame::default() }, id, definition)?;
+        let body = &mut self.tree.bodies[self.tree.items[id].original];
+        (body.expr, body.uses, body.roll) = (expr, uses, roll);
+        Ok(body.expr.ty.clone())
+    }
+
+    fn definition(&mut self, frame: Frame, id: ItemId, definition: &Definition) -> Checked<Body> {
+        let span = definition.name.span();
+        if definition.arguments.is_none() {
+            let body = self.body(frame, span, |checker| checker.value(&definition.body))?;
+            return match body.roll {
+                Some(roll) => Err(error(roll, "a parameter is fixed, so it cannot roll dice")
+                    .hint(format!("make it a rule: `rule {}() = …`", definition.name.text()))),
+                None => Ok(body),
+            };
+        }
+        self.body(Frame { role: Role::Rule, ..frame }, span, |checker| {
+            checker.bind_arguments(&checker.tree.items[id].arguments.clone());
+            let expr = checker.expr(&definition.body, Want::Either)?;
+            let ty = checker.returned(&expr.ty, last_statement(&definition.body))?;
+            Ok(Expr { ty, ..expr })
+        })
+    }
+
+    pub(super) fn replacement(
+        &mut self,
+        module: usize,
+        definition: &Definition,
+        declaration: &Declaration,
+        house: Option<HouseId>,
+    ) -> Checked<BodyId> {
+        let (name, span) = (definition.name.text(), definition.name.span());
+        let keyword = if definition.arguments.is_some() { "rule" } else { "param" };
+        let fresh = match house {
+            _ if definition.name.0.len() > 1 => {
+                "to change one field, write `param hero = base.with(skill: 9)`".to_owned()
+            }
+            Some(_) => format!("a house rule's own helper is marked `new {keyword}`"),
+            None => "to declare a new one, leave out `replace`".to_owned(),
+        };
+        let found = self.resolve(module, space_of(definition), &definition.name.0, " to replace");
+        let id = found.map_err(|problem| problem.or_hint(Some(fresh)))?.id;
+        let earlier =
+            house.map_or(&self.tree.replacements, |house| &self.tree.houses[house].replacements);
+        let repeats = |body: &Body| body.item == Some(id) && body.span.file == span.file;
+        if earlier.iter().any(|&body| repeats(&self.tree.bodies[body])) {
+            return Err(error(span, format!("`{name}` is replaced twice here"))
+                .hint("join the two into one"));
+        }
+        self.same_arguments(module, id, definition)?;
+        let body = self.definition(
+            Frame { module, replaces: Some(id), ..Frame::default() },
+            id,
+            definition,
+        )?;
+        let wanted = &self.tree.items[id].ty;
+        if !body.expr.ty.fits(wanted) {
+            let (wanted, found) = (self.tree.describe(wanted), self.tree.describe(&body.expr.ty));
+            return Err(error(
+                last_statement(&definition.body),
+                format!("`{name}` gives {wanted}, but this replacement gives {found}"),
+            )
+            .hint("a replacement keeps the type of what it replaces"));
+        }
+        Ok(self.add(Body {
+            item: Some(id),
+            house,
+            description: declaration.description.clone(),
+            ..body
+        }))
+    }
+
+    fn same_arguments(
+        &mut self,
+        module: usize,
+        id: ItemId,
+        definition: &Definition,
+    ) -> Checked<()> {
+        let (written, original) = (
+            definition.arguments.as_deref().unwrap_or_default(),
+            self.tree.items[id].arguments.clone(),
+        );
+        let names: Vec<&str> = original.iter().map(|argument| argument.name.as_str()).collect();
+        let usage = format!("write `rule {}({})`", definition.name.text(), names.join(", "));
+        if !written.iter().map(|argument| argument.name.text.as_str()).eq(names) {
+            return Err(error(
+                definition.head,
+                "a replacement keeps the arguments of the rule that it replaces",
+            )
+            .hint(usage));
+        }
+        for (argument, original) in written.iter().zip(&original) {
+            let ty = argument
+                .annotation
+                .as_ref()
+                .map(|name| self.annotation(module, name))
+                .transpose()?;
+            let default = original.default.map(|body| self.quote(self.tree.bodies[body].expr.span));
+            if ty.is_some_and(|ty| ty != original.ty)
+                || (argument.is_var && !original.is_var)
+                || argument
+                    .default
+                    .as_ref()
+                    .is_some_and(|expr| Some(self.quote(expr.span)) != default)
+            {
+                return Err(error(argument.span, "a replacement inherits each argument's type and default, and cannot change them").hint(usage));
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes one way in which the rule ends, and gives its result's type so far.
+    pub(super) fn returned(&mut self, ty: &Type, span: Span) -> Checked<Type> {
+        let (earlier, first) = self.frame.returns.clone().unwrap_or((Type::Never, span));
+        let Some(joined) = earlier.join(ty) else {
+            let (here, there, line) = (
+                self.tree.describe(ty),
+                self.tree.describe(&earlier),
+                self.tree.sources.place(first).line,
+            );
+            return Err(error(
+                span,
+                format!("the rule ends with {here} here, but with {there} on line {line}"),
+            )
+            .hint("every way through a rule must give the same kind of value"));
+        };
+        self.frame.returns = Some((joined.clone(), first));
+        Ok(joined)
+    }
+}
+
+/// The place of the expression that gives a block's value.
+pub(super) fn last_statement(expr: &ast::Expr) -> Span {
+    match &expr.kind {
+        ast::ExprKind::Block(statements) => statements.last().map_or(expr.span, |last| last.span),
+        _ => expr.span,
+    }
+}

@@ -1,0 +1,319 @@
+//! Blocks, `if`, loops and the other statements.
+
+use super::names::Space;
+use super::signature::last_statement;
+use super::{Bound, Checker, Role, Want};
+use crate::fault::Fault;
+use crate::outline::Measure;
+use crate::source::{Checked, Problem, Span, error};
+use crate::syntax::ast::{self, ExprKind, Name};
+use crate::tree::{Expr, Kind, NotePart, Part, Target, Type};
+
+impl Checker<'_> {
+    pub(super) fn statement(&mut self, expr: &ast::Expr, want: Want) -> Checked<Expr> {
+        let span = expr.span;
+        let (kind, ty) = match &expr.kind {
+            ExprKind::Block(statements) => {
+                self.scoped(|checker| checker.block(statements, want))?
+            }
+            ExprKind::If { branches, otherwise } => {
+                self.conditional(branches, otherwise.as_deref(), want, span)?
+            }
+            ExprKind::Let { name, is_var, value } => {
+                let value = Box::new(self.value(value)?);
+                let local = self.bind(
+                    &name.text,
+                    value.ty.clone(),
+                    if *is_var { Bound::Var } else { Bound::Let },
+                );
+                (Kind::Let { local, is_var: *is_var, value }, Type::Nothing)
+            }
+            ExprKind::Assign { target, operator, value } => {
+                (self.assign(target, *operator, value)?, Type::Nothing)
+            }
+            ExprKind::For { name, source, body } => self.scoped(|checker| {
+                let clause = Box::new(checker.clause(name, source)?);
+                Ok((Kind::For(clause, checker.loop_body(body)?.0), Type::Nothing))
+            })?,
+            ExprKind::While(condition, body) => {
+                let condition =
+                    Box::new(self.outside_loops(|checker| checker.condition(condition))?);
+                let (body, breaks) = self.loop_body(body)?;
+                let ty = if condition.literal() == Some(1) && !breaks {
+                    Type::Never
+                } else {
+                    Type::Nothing
+                };
+                (Kind::While(condition, body), ty)
+            }
+            ExprKind::Return(value) => (self.leave(value.as_deref(), span)?, Type::Never),
+            ExprKind::Require(condition, message) => {
+                let condition = Box::new(self.condition(condition)?);
+                let ty = if condition.literal() == Some(0) { Type::Never } else { Type::Nothing };
+                (Kind::Require(condition, Fault::Required(message.as_str().into())), ty)
+            }
+            ExprKind::Note(parts) => (
+                Kind::Note(parts.iter().map(|part| self.note_part(part)).collect::<Checked<_>>()?),
+                Type::Nothing,
+            ),
+            ExprKind::Measure { name, at, value, description } => {
+                (self.measure(name, at.as_deref(), value, description)?, Type::Nothing)
+            }
+            jump => (self.jump(matches!(jump, ExprKind::Break), span)?, Type::Never),
+        };
+        Ok(Expr { kind, ty, span })
+    }
+
+    fn block(&mut self, statements: &[ast::Expr], want: Want) -> Checked<(Kind, Type)> {
+        let mut checked: Vec<Expr> = Vec::new();
+        let mut leaves = false;
+        for (position, statement) in statements.iter().enumerate() {
+            let want = match want {
+                _ if position + 1 < statements.len() => Want::Nothing,
+                Want::Value if leaves => Want::Either,
+                _ => want,
+            };
+            let statement = self.expr(statement, want)?;
+            leaves |= statement.ty == Type::Never;
+            checked.push(statement);
+        }
+        let ty = checked.last().map_or(Type::Nothing, |last| last.ty.clone());
+        Ok((Kind::Block(checked), if leaves && ty == Type::Nothing { Type::Never } else { ty }))
+    }
+
+    fn conditional(
+        &mut self,
+        branches: &[(ast::Expr, ast::Expr)],
+        otherwise: Option<&ast::Expr>,
+        want: Want,
+        span: Span,
+    ) -> Checked<(Kind, Type)> {
+        let no_else = || {
+            error(
+                Span { end: span.start + 2, ..span },
+                "this `if` gives no value when its condition is false",
+            )
+            .hint("add an `else`, as in `else { 0 }`")
+        };
+        if otherwise.is_none() && want == Want::Value {
+            return Err(no_else());
+        }
+        let mut ty = Type::Never;
+        let mut checked = Vec::new();
+        for (condition, body) in branches {
+            checked.push((self.condition(condition)?, self.branch(body, want, &mut ty)?));
+        }
+        let otherwise =
+            otherwise.map(|body| self.branch(body, want, &mut ty).map(Box::new)).transpose()?;
+        if otherwise.is_none() {
+            ty = ty.join(&Type::Nothing).ok_or_else(no_else)?;
+        }
+        Ok((Kind::If { branches: checked, otherwise }, ty))
+    }
+
+    /// Checks one branch of an `if` or a `match` against the type of the earlier ones.
+    pub(super) fn branch(&mut self, body: &ast::Expr, want: Want, ty: &mut Type) -> Checked<Expr> {
+        let checked = self.scoped(|checker| checker.expr(body, want))?;
+        *ty = ty.join(&checked.ty).ok_or_else(|| {
+            let (this, earlier) = (self.tree.describe(&checked.ty), self.tree.describe(ty));
+            error(
+                last_statement(body),
+                format!("this branch gives {this}, but an earlier one gives {earlier}"),
+            )
+            .hint("every branch must give the same kind of value")
+        })?;
+        Ok(checked)
+    }
+
+    /// The body, and whether a `break` leaves it.
+    fn loop_body(&mut self, body: &ast::Expr) -> Checked<(Box<Expr>, bool)> {
+        self.frame.loops.push(false);
+        let body = self.expr(body, Want::Nothing)?;
+        Ok((Box::new(body), self.frame.loops.pop() == Some(true)))
+    }
+
+    fn jump(&mut self, is_break: bool, span: Span) -> Checked<Kind> {
+        let Some(breaks) = self.frame.loops.last_mut() else {
+            return Err(error(span, format!("`{}` stands outside any loop", self.quote(span)))
+                .hint("to end a rule or a trial, write `return`"));
+        };
+        *breaks |= is_break;
+        Ok(if is_break { Kind::Break } else { Kind::Continue })
+    }
+
+    fn leave(&mut self, value: Option<&ast::Expr>, span: Span) -> Checked<Kind> {
+        match (self.frame.role, value) {
+            (Role::Trial, None) => Ok(Kind::Return(None)),
+            (Role::Trial, Some(_)) => Err(error(span, "a trial gives no value")
+                .hint("`measure` it, and then write a bare `return`")),
+            (Role::Rule, _) => {
+                let value =
+                    value.map(|value| self.expr(value, Want::Either).map(Box::new)).transpose()?;
+                self.returned(value.as_ref().map_or(&Type::Nothing, |value| &value.ty), span)?;
+                Ok(Kind::Return(value))
+            }
+            _ => Err(error(span, "`return` stands outside any rule")
+                .hint("leave it out: a block gives its last value")),
+        }
+    }
+
+    fn assign(
+        &mut self,
+        target: &ast::Expr,
+        operator: Option<ast::Operator>,
+        value: &ast::Expr,
+    ) -> Checked<Kind> {
+        let (target, ty) = self.target(target)?;
+        let value = self.value(value)?;
+        let old = Expr::constant(0, ty, target.span);
+        let step = operator.map(|operator| self.operator(&old, operator, &value)).transpose()?;
+        if !step.as_ref().map_or(&value.ty, |(_, ty)| ty).fits(&old.ty) {
+            return Err(match &old.ty {
+                Type::List(item) if **item == Type::Never => error(
+                    value.span,
+                    "a `var` keeps the length that it started with, and this one started empty",
+                )
+                .hint(
+                    "start with all its places, as in `var hits = [0] * 5`, and set `hits[i] = …`",
+                ),
+                ty => self.mismatch(&value, ty),
+            });
+        }
+        Ok(Kind::Assign {
+            target,
+            operator: step.map(|(operator, _)| operator),
+            value: Box::new(value),
+        })
+    }
+
+    /// A `var` or a part of one, and that part's type.
+    pub(super) fn target(&mut self, expr: &ast::Expr) -> Checked<(Target, Type)> {
+        let span = expr.span;
+        let (mut target, part, ty) = match &expr.kind {
+            ExprKind::Name(name) => {
+                let local =
+                    self.local(name).filter(|&local| self.frame.locals[local].origin == Bound::Var);
+                let local = local.ok_or_else(|| self.unchangeable(name, span))?;
+                let ty = self.frame.locals[local].ty.clone();
+                return Ok((
+                    Target { local, name: name.clone(), ty: ty.clone(), parts: Vec::new(), span },
+                    ty,
+                ));
+            }
+            ExprKind::Field(owner, name) => {
+                let (target, ty) = self.target(owner)?;
+                let (position, ty) = self.tree.field(&ty, name)?;
+                (target, Part::Field(position), ty)
+            }
+            ExprKind::Index(owner, index) => {
+                let (target, ty) = self.target(owner)?;
+                let ty = self.item_type(&Expr::constant(0, ty, owner.span))?;
+                (target, Part::Index(self.int(index)?), ty)
+            }
+            _ => {
+                return Err(error(
+                    span,
+                    "only a `var`, or a field or an item of one, can be changed",
+                )
+                .hint("keep the value first: `var name = …`"));
+            }
+        };
+        target.parts.push(part);
+        Ok((Target { span, ..target }, ty))
+    }
+
+    fn unchangeable(&self, name: &str, span: Span) -> Problem {
+        let is_parameter = !self.scopes[self.frame.module].get(Space::Parameter, name).is_empty();
+        let copy = format!("change a copy: `var {name} = {name}`");
+        let (what, hint) = match self.local(name).map(|local| self.frame.locals[local].origin) {
+            Some(Bound::Argument) => (
+                "is an argument",
+                format!("declare it as `var {name}` to change the caller's value too, or {copy}"),
+            ),
+            Some(Bound::Loop) => (
+                "holds a copy of each item",
+                "change the list itself, as in `foes[i].wounds += 1`".to_owned(),
+            ),
+            Some(_) => ("was made with `let`", format!("make it with `var {name} = …`")),
+            None if is_parameter => ("is a parameter", copy),
+            None => {
+                return error(span, format!("there is no `var` named `{name}`"))
+                    .suggest(name, self.frame.locals.iter().map(|binding| binding.name.as_str()))
+                    .or_hint(Some(format!("make it first: `var {name} = …`")));
+            }
+        };
+        error(span, format!("`{name}` {what}, so it cannot be changed")).hint(hint)
+    }
+
+    fn note_part(&mut self, part: &ast::NotePart) -> Checked<NotePart> {
+        fn is_plain(expr: &ast::Expr) -> bool {
+            match &expr.kind {
+                ExprKind::Field(owner, _) => is_plain(owner),
+                ExprKind::Index(owner, index) => is_plain(owner) && is_plain(index),
+                kind => matches!(kind, ExprKind::Name(_) | ExprKind::Int(_)),
+            }
+        }
+        match part {
+            ast::NotePart::Text(text) => Ok(NotePart::Text(text.clone())),
+            ast::NotePart::Value(expr) if is_plain(expr) => {
+                // What only a note reads changes no odds, so it does not count as used.
+                let uses = self.frame.uses.len();
+                let value = self.value(expr)?;
+                self.frame.uses.truncate(uses);
+                Ok(NotePart::Value(value))
+            }
+            ast::NotePart::Value(expr) => {
+                Err(error(expr.span, "a note's braces hold only names and fields")
+                    .hint("name the value with `let` first"))
+            }
+        }
+    }
+
+    fn measure(
+        &mut self,
+        name: &Name,
+        at: Option<&ast::Expr>,
+        value: &ast::Expr,
+        description: &str,
+    ) -> Checked<Kind> {
+        if self.frame.role != Role::Trial {
+            return Err(error(name.span, "`measure` belongs in the `trial` block")
+                .hint("give the value as the rule's result, and measure it there"));
+        }
+        let index_name = at.and_then(ast::Expr::path).map(|path| path.last().text.clone());
+        let at = at.map(|at| self.int(at).map(Box::new)).transpose()?;
+        let value = Box::new(self.value(value)?);
+        let kind = self.tree.measure_kind(&value.ty).ok_or_else(|| {
+            error(
+                value.span,
+                format!(
+                    "a measure is an int, a bool or an enum, but this is {}",
+                    self.tree.describe(&value.ty)
+                ),
+            )
+            .hint("measure one field or item at a time, or the `sum`")
+        })?;
+        let new = Measure {
+            name: name.text.clone(),
+            kind,
+            is_series: at.is_some(),
+            description: description.to_owned(),
+            index_name,
+        };
+        let measures = &mut self.tree.measures;
+        let measure =
+            measures.iter().position(|measure| measure.name == new.name).unwrap_or(measures.len());
+        match measures.get(measure) {
+            None => measures.push(new),
+            Some(earlier) if earlier.kind == new.kind && earlier.is_series == new.is_series => {}
+            Some(_) => {
+                return Err(error(
+                    name.span,
+                    format!("`{}` was measured earlier as another kind of value", name.text),
+                )
+                .hint("a measure keeps its type, and is a series everywhere or nowhere"));
+            }
+        }
+        Ok(Kind::Measure { measure, at, value })
+    }
+}

@@ -1,0 +1,50 @@
+//! A hash that is the same on every machine and in every release.
+
+use std::hash::Hasher;
+
+use crate::value::Value;
+
+/// 64-bit FNV-1a. Numbers go in as little-endian bytes, and texts and lists after their lengths.
+pub(crate) struct Fingerprint(u64);
+
+impl Default for Fingerprint {
+    fn default() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+}
+
+impl Hasher for Fingerprint {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes
+            .iter()
+            .fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+impl Fingerprint {
+    pub fn text(&mut self, text: &str) {
+        self.write(&(text.len() as u32).to_le_bytes());
+        self.write(text.as_bytes());
+    }
+
+    pub fn value(&mut self, value: &Value) {
+        match value {
+            Value::Int(number) => self.write(&number.to_le_bytes()),
+            Value::Many(items, _) => {
+                self.write(&(items.len() as u32).to_le_bytes());
+                items.iter().for_each(|item| self.value(item));
+            }
+        }
+    }
+}
+
+#[test]
+fn matches_the_published_test_vector() {
+    let mut hash = Fingerprint::default();
+    hash.write(b"foobar");
+    assert_eq!(hash.finish(), 0x8594_4171_f739_67e8);
+}

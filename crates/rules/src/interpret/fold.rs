@@ -1,0 +1,90 @@
+//! Generators and the built-ins over them.
+
+use std::cmp::Reverse;
+
+use super::{Flow, Interpreter, at};
+use crate::fault::Fault;
+use crate::program::Binary;
+use crate::source::Span;
+use crate::table::Event;
+use crate::tree::{Clause, Expr, Fold, Generator, Operator};
+use crate::value::Value;
+
+type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Interpreter<'a>, Value) -> Flow<bool>;
+
+impl<'a> Interpreter<'a> {
+    fn generate(
+        &mut self,
+        generator: &'a Generator,
+        clauses: &'a [Clause],
+        span: Span,
+        visit: Visit<'_, 'a>,
+    ) -> Flow<bool> {
+        if let [clause, inner @ ..] = clauses {
+            return self
+                .each(clause, span, &mut |this| this.generate(generator, inner, span, visit));
+        }
+        if let Some(filter) = &generator.filter
+            && !self.holds(filter)?
+        {
+            return Ok(true);
+        }
+        let item = self.value(&generator.item)?;
+        visit(self, item)
+    }
+
+    pub(super) fn fold(&mut self, fold: &Fold, generator: &'a Generator, expr: &Expr) -> Flow {
+        let (span, clauses) = (expr.span, &generator.clauses);
+        match fold {
+            Fold::Sum(zero) => {
+                let mut total = zero.clone();
+                self.generate(generator, clauses, span, &mut |this, item| {
+                    total = this.operate(&total, Operator::Plain(Binary::Add), &item, span)?;
+                    Ok(true)
+                })?;
+                Ok(total)
+            }
+            Fold::Any | Fold::All => {
+                let all = *fold == Fold::All;
+                let finished = self.generate(generator, clauses, span, &mut |_, item| {
+                    Ok((item.int() != 0) == all)
+                })?;
+                Ok(Value::Int(i32::from(finished == all)))
+            }
+            _ => {
+                let mut items = Vec::new();
+                let orders = matches!(fold, Fold::Min | Fold::Max | Fold::Sorted);
+                self.generate(generator, clauses, span, &mut |this, item| {
+                    let key = match &generator.key {
+                        Some(key) => this.int(key)?,
+                        None if orders => item.int(),
+                        None => 0,
+                    };
+                    items.push((key, item));
+                    Ok(true)
+                })?;
+                self.choose(fold, items, expr)
+            }
+        }
+    }
+
+    fn choose(&mut self, fold: &Fold, mut items: Vec<(i32, Value)>, expr: &Expr) -> Flow {
+        // The sort is stable, so the earlier of two equal keys stays first.
+        match fold {
+            Fold::Min => items.sort_by_key(|(key, _)| *key),
+            _ => items.sort_by_key(|(key, _)| Reverse(*key)),
+        }
+        match fold {
+            Fold::Sorted | Fold::Collect => {
+                self.many(items.into_iter().map(|(_, item)| item).collect(), expr.span)
+            }
+            _ if items.is_empty() => at(expr.span, Err(Fault::NothingToChoose(fold.name()))),
+            Fold::Pick => {
+                let (_, item) = items.swap_remove(self.below(items.len()));
+                self.tell(expr.span, |this| Event::Pick { value: this.tree.show(&item, &expr.ty) });
+                Ok(item)
+            }
+            _ => Ok(items.swap_remove(0).1),
+        }
+    }
+}

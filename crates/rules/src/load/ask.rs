@@ -1,0 +1,209 @@
+//! A quick question for `odds`, as a scenario.
+
+use std::sync::Arc;
+
+use super::{Overrides, build, read_flag, words};
+use crate::diagnostic::Diagnostic;
+use crate::files::Files;
+use crate::library::Reader;
+use crate::lower::Lowering;
+use crate::outline::{Cell, Measure, MeasureKind};
+use crate::scenario::Scenario;
+use crate::source::{Checked, Origin, Sources, Span, error};
+use crate::syntax::ast::{self, Declaration, DeclarationKind, File, Name, UseTarget};
+use crate::syntax::{Parser, pasted};
+use crate::table::Table;
+use crate::tree::{Expr, Kind, Tree, Type};
+use crate::value::Value;
+
+/// More fields and items than this would not fit side by side.
+const MAX_PARTS: usize = 40;
+
+#[derive(Clone, Debug, Default)]
+pub struct Question {
+    /// As typed or pasted.
+    pub expression: String,
+    /// Books, or paths that end in `.rules`.
+    pub uses: Vec<String>,
+    pub houses: Vec<String>,
+    pub set: Vec<String>,
+}
+
+/// Rolls that only serve to show the shape of a value, which no roll changes.
+struct AnyRolls(u32);
+
+impl Table for AnyRolls {
+    fn below(&mut self, n: u32) -> u32 {
+        self.0 = self.0.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
+        ((u64::from(self.0) * u64::from(n)) >> 32) as u32
+    }
+
+    fn measure(&mut self, _: usize, _: Option<i32>, _: i32) {}
+}
+
+impl Scenario {
+    /// A scenario of one variant that measures an expression as `value`, or each field or item of
+    /// a record or list under its own name. The title is the expression in our spelling, the
+    /// description says it in words, and notes (the Ten Dice rule) are warnings.
+    pub fn ask(question: &Question, files: &dyn Files) -> Result<Self, Diagnostic> {
+        let mut sources = Sources::default();
+        let read = question.read(&mut sources).and_then(|(expr, file)| {
+            Ok((expr, Reader::new(files, &mut sources).read_parsed(0, file)?))
+        });
+        let (expr, library) = read.map_err(|problem| sources.explain(problem))?;
+        let set = if question.uses.is_empty() { Vec::new() } else { question.set.clone() };
+        let compare = (!question.houses.is_empty()).then(|| question.houses.join("+"));
+        let built = build(
+            &library,
+            sources,
+            files,
+            ("odds", &Overrides { set, compare, ablate: None }),
+            |checker, _| checker.question(&expr),
+        );
+        let mut scenario = built.map_err(|mut diagnostic| {
+            diagnostic
+                .place
+                .iter_mut()
+                .filter(|place| place.file == "--compare")
+                .for_each(|place| place.file = "--house".to_owned());
+            diagnostic
+        })?;
+        scenario.measure_parts()?;
+        let (sources, outline) = (&scenario.tree.sources, Arc::make_mut(&mut scenario.outline));
+        let (description, notes) = words::say(&expr, sources);
+        (outline.title, outline.description) = (Some(sources.quote(expr.span)), description);
+        outline.measures = scenario.tree.measures.clone();
+        scenario.warnings.extend(notes.into_iter().map(|note| sources.explain(note)));
+        Ok(scenario)
+    }
+
+    /// Turns the trial, which so far only gives the value, into one that measures it.
+    fn measure_parts(&mut self) -> Result<(), Diagnostic> {
+        let cell = Cell { variant: 0, point: 0 };
+        let Expr { ty, span, .. } = self.tree.bodies[self.trial].expr.clone();
+        let mut shape = Value::NOTHING;
+        if let Type::List(_) | Type::Record(_) = ty {
+            self.lower(cell, Lowering::ALL)?;
+            let played =
+                self.interpreter(cell).at_table(&mut AnyRolls(1)).run(self.trial, Vec::new());
+            shape = played.map_err(|failure| self.explain(&failure, cell))?.0;
+        }
+        let mut parts = Vec::new();
+        split(
+            &self.tree,
+            String::new(),
+            Expr { kind: Kind::Local(0), ty, span },
+            &shape,
+            &mut parts,
+        );
+        if parts.is_empty() || parts.len() > MAX_PARTS {
+            let problem =
+                error(span, format!("odds are shown for 1 to {MAX_PARTS} fields or items"))
+                    .hint("ask about one item, or the `sum`");
+            return Err(self.tree.sources.explain(problem));
+        }
+        let body = &mut self.tree.bodies[self.trial].expr;
+        let statement = |kind| Expr { kind, ty: Type::Nothing, span };
+        let mut statements =
+            vec![statement(Kind::Let { local: 0, is_var: false, value: Box::new(body.clone()) })];
+        for (measure, (name, kind, value)) in parts.into_iter().enumerate() {
+            self.tree.measures.push(Measure {
+                name,
+                kind,
+                is_series: false,
+                description: String::new(),
+                index_name: None,
+            });
+            statements.push(statement(Kind::Measure { measure, at: None, value: Box::new(value) }));
+        }
+        *body = statement(Kind::Block(statements));
+        Ok(())
+    }
+}
+
+fn split(
+    tree: &Tree,
+    name: String,
+    expr: Expr,
+    shape: &Value,
+    parts: &mut Vec<(String, MeasureKind, Expr)>,
+) {
+    let (span, whole) = (expr.span, || Box::new(expr.clone()));
+    let kind = match &expr.ty {
+        _ if parts.len() > MAX_PARTS => return,
+        Type::Record(id) => {
+            for (position, (field, shape)) in
+                tree.records[*id].fields.iter().zip(shape.items()).enumerate()
+            {
+                let name = if name.is_empty() {
+                    field.name.clone()
+                } else {
+                    format!("{name}.{}", field.name)
+                };
+                split(
+                    tree,
+                    name,
+                    Expr { kind: Kind::Field(whole(), position), ty: field.ty.clone(), span },
+                    shape,
+                    parts,
+                );
+            }
+            return;
+        }
+        Type::List(item) => {
+            for (shape, position) in shape.items().iter().zip(1..) {
+                let name = if name.is_empty() {
+                    format!("item {position}")
+                } else {
+                    format!("{name}[{position}]")
+                };
+                let kind =
+                    Kind::Index(whole(), Box::new(Expr::constant(position, Type::Int, span)));
+                split(tree, name, Expr { kind, ty: Type::clone(item), span }, shape, parts);
+            }
+            return;
+        }
+        ty => tree.measure_kind(ty).unwrap_or(MeasureKind::Int),
+    };
+    parts.push((if name.is_empty() { "value".to_owned() } else { name }, kind, expr));
+}
+
+impl Question {
+    /// The expression, and a file that declares what it needs.
+    fn read(&self, sources: &mut Sources) -> Checked<(ast::Expr, File)> {
+        let expr =
+            read_flag(sources, "expression", &pasted::respell(&self.expression), |parser| {
+                parser.expression()
+            })?;
+        let mut file = File::default();
+        for used in &self.uses {
+            let span = Span {
+                file: sources.add("--use", Origin::Flag, used.clone()),
+                start: 0,
+                end: used.len() as u32,
+            };
+            let name = Name { text: used.clone(), span };
+            let target = if used.ends_with(".rules") {
+                UseTarget::File(name)
+            } else {
+                UseTarget::Book(name)
+            };
+            file.declarations.push(Declaration {
+                kind: DeclarationKind::Use { target, alias: None },
+                description: String::new(),
+                span,
+            });
+        }
+        // With no rulebook, `--set` has no parameters to change, so it declares them.
+        for set in self.set.iter().filter(|_| self.uses.is_empty()) {
+            let source = sources.add(
+                "--set",
+                Origin::Flag,
+                format!("param {}", set.replace(['\n', ';'], " ")),
+            );
+            file.declarations
+                .extend(Parser::new(&sources.get(source).text, source)?.file()?.declarations);
+        }
+        Ok((expr, file))
+    }
+}

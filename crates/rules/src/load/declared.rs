@@ -1,0 +1,108 @@
+//! What only the scenario being run contributes.
+
+use crate::library::Library;
+use crate::outline::{Method, Outline};
+use crate::source::{Checked, Span, error};
+use crate::syntax::ast::{Declaration, DeclarationKind, Expr, Name, Path, SweepValues};
+
+const METHODS: [(&str, Method); 4] = [
+    ("sample", Method::Sample),
+    ("exact", Method::Exact),
+    ("auto", Method::Auto),
+    ("both", Method::Both),
+];
+
+#[derive(Default)]
+pub(super) struct Declared<'a> {
+    title: Option<&'a str>,
+    description: &'a str,
+    trials: Option<u64>,
+    seed: Option<u64>,
+    method: Option<Method>,
+    pub trial: Option<&'a Expr>,
+    pub compare: Option<&'a [Vec<Path>]>,
+    pub sweeps: Vec<(&'a Path, &'a SweepValues)>,
+    pub only: Vec<&'a Expr>,
+    /// The checks and the charts.
+    pub queries: Vec<&'a Declaration>,
+}
+
+fn once<T>(slot: &mut Option<T>, value: T, word: &str, span: Span) -> Checked<()> {
+    let span = Span { end: span.start + word.len() as u32, ..span };
+    match slot.replace(value) {
+        Some(_) => Err(error(span, format!("a scenario has only one `{word}`"))
+            .hint("join the two, or remove one")),
+        None => Ok(()),
+    }
+}
+
+impl<'a> Declared<'a> {
+    pub fn new(library: &'a Library) -> Checked<Self> {
+        let file = &library.files[0].1;
+        let mut declared = Self { description: &file.description, ..Self::default() };
+        file.declarations.iter().try_for_each(|declaration| declared.add(declaration))?;
+        Ok(declared)
+    }
+
+    fn add(&mut self, declaration: &'a Declaration) -> Checked<()> {
+        let span = declaration.span;
+        match &declaration.kind {
+            DeclarationKind::Title(title) => {
+                if !declaration.description.is_empty() {
+                    self.description = &declaration.description;
+                }
+                once(&mut self.title, title, "title", span)?;
+            }
+            DeclarationKind::Trials(0) => {
+                return Err(
+                    error(span, "a cell needs at least one trial").hint("write `trials 200_000`")
+                );
+            }
+            DeclarationKind::Trials(trials) => once(&mut self.trials, *trials, "trials", span)?,
+            DeclarationKind::Seed(seed) => once(&mut self.seed, *seed, "seed", span)?,
+            DeclarationKind::Method(name) => once(&mut self.method, method(name)?, "method", span)?,
+            DeclarationKind::Trial(block) => once(&mut self.trial, block, "trial", span)?,
+            DeclarationKind::Compare(variants) => {
+                once(&mut self.compare, variants, "compare", span)?
+            }
+            DeclarationKind::Sweep { target, values } => self.sweeps.push((target, values)),
+            DeclarationKind::Only(condition) => self.only.push(condition),
+            DeclarationKind::Check { .. } | DeclarationKind::Chart { .. } => {
+                self.queries.push(declaration)
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn outline(&self) -> Outline {
+        let Self { trials, seed, method, .. } = *self;
+        Outline {
+            title: self.title.map(str::to_owned),
+            description: self.description.to_owned(),
+            trials,
+            seed,
+            method,
+            ..Outline::default()
+        }
+    }
+
+    /// The `where` of each check and chart.
+    pub fn filters(&self) -> impl Iterator<Item = Option<&'a Expr>> {
+        self.queries.iter().map(|query| match &query.kind {
+            DeclarationKind::Check { filter, .. } => filter.as_ref(),
+            DeclarationKind::Chart { settings, .. } => {
+                settings.iter().find(|(name, _)| name.text == "where").map(|(_, filter)| filter)
+            }
+            _ => None,
+        })
+    }
+}
+
+fn method(name: &Name) -> Checked<Method> {
+    let found = METHODS.into_iter().find(|(word, _)| *word == name.text).map(|(_, method)| method);
+    found.ok_or_else(|| {
+        error(name.span, format!("there is no method `{}`", name.text))
+            .choose(&name.text, METHODS.map(|method| method.0))
+    })
+}

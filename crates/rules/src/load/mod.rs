@@ -1,0 +1,171 @@
+//! A file and the flags to a [`Scenario`].
+
+mod ask;
+mod charts;
+mod declared;
+mod parameters;
+mod queries;
+mod settings;
+mod sweeps;
+mod variants;
+mod warnings;
+mod words;
+
+use std::hash::Hasher;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use ask::Question;
+pub(crate) use settings::Settings;
+
+use crate::check::Checker;
+use crate::diagnostic::Diagnostic;
+use crate::encoding::tidy;
+use crate::files::Files;
+use crate::fingerprint::Fingerprint;
+use crate::library::{self, Library, Reader};
+use crate::outline::Outline;
+use crate::scenario::Scenario;
+use crate::source::{Checked, Origin, Sources, error};
+use crate::syntax::Parser;
+use crate::tree::BodyId;
+use crate::variant::Variant;
+use declared::Declared;
+
+/// What flags change in a scenario.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overrides {
+    /// Each `NAME=VALUE` of `--set`. Several values sweep the name, after the declared sweeps.
+    pub set: Vec<String>,
+    /// `--compare`: `written,a,a+b`.
+    pub compare: Option<String>,
+    /// `--ablate`: the variants become the stack, then `STACK-PART` for each of its parts.
+    pub ablate: Option<String>,
+}
+
+struct Loader<'a> {
+    checker: Checker<'a>,
+    files: &'a dyn Files,
+    written: Variant,
+    settings: Settings,
+}
+
+/// Adds a flag's text to the sources, and reads all of it.
+fn read_flag<T>(
+    sources: &mut Sources,
+    flag: &str,
+    text: &str,
+    read: impl FnOnce(&mut Parser) -> Checked<T>,
+) -> Checked<T> {
+    let file = sources.add(flag, Origin::Flag, tidy(text));
+    Parser::new(&sources.get(file).text, file)?.whole(read)
+}
+
+impl Scenario {
+    pub fn load(path: &Path, files: &dyn Files, overrides: &Overrides) -> Result<Self, Diagnostic> {
+        let mut sources = Sources::default();
+        let library = Reader::new(files, &mut sources)
+            .read_path(path)
+            .map_err(|problem| sources.explain(problem))?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let stem = name
+            .get(..name.len().saturating_sub(6))
+            .filter(|stem| name[stem.len()..].eq_ignore_ascii_case(".rules"));
+        let trial = |checker: &mut Checker, declared: &Declared| match declared.trial {
+            Some(block) => checker.trial(block),
+            None => Err(error(
+                crate::Span::default(),
+                "this file has no `trial` block, so there is nothing to play",
+            )
+            .hint("add one, such as `trial { measure total = 3d6 }`")),
+        };
+        build(&library, sources, files, (stem.unwrap_or(&name), overrides), trial)
+    }
+
+    /// Whether a file found in a folder is a scenario rather than a rulebook. One that cannot be
+    /// read or parsed counts as a scenario, so that loading it reports the mistake.
+    pub fn is_scenario(path: &Path, files: &dyn Files) -> bool {
+        let mut sources = Sources::default();
+        let file = library::read(files, &mut sources, path, None);
+        file.and_then(|file| Parser::new(&sources.get(file).text, file)?.file())
+            .map_or(true, |file| file.has_trial())
+    }
+}
+
+fn build(
+    library: &Library,
+    sources: Sources,
+    files: &dyn Files,
+    (name, overrides): (&str, &Overrides),
+    trial: impl FnOnce(&mut Checker, &Declared) -> Checked<BodyId>,
+) -> Result<Scenario, Diagnostic> {
+    let mut checker = Checker::new(library, sources);
+    let checked = Declared::new(library).and_then(|declared| {
+        checker.check_declarations()?;
+        Ok((trial(&mut checker, &declared)?, declared))
+    });
+    let (trial, declared) = checked.map_err(|problem| checker.tree.sources.explain(problem))?;
+    let written = Variant::new(&checker.tree, Vec::new());
+    let mut loader = Loader { checker, files, written, settings: Settings::default() };
+    let mut outline = Outline { name: name.to_owned(), ..declared.outline() };
+    let planned = loader.plan(&declared, overrides, trial, &mut outline);
+    let (variants, selections) =
+        planned.map_err(|problem| loader.checker.tree.sources.explain(problem))?;
+    let Loader { mut checker, settings, .. } = loader;
+    let mut warnings = std::mem::take(&mut checker.warnings);
+    let (tree, scopes) = checker.into_parts();
+    let mut scenario = Scenario {
+        outline: Arc::new(outline),
+        warnings: Vec::new(),
+        tree,
+        scopes,
+        trial,
+        settings,
+        variants,
+    };
+    let is_overridden = *overrides != Overrides::default();
+    let queries = queries::resolve(&scenario, &declared, selections, is_overridden, &mut warnings);
+    let (checks, charts) = queries.map_err(|problem| scenario.tree.sources.explain(problem))?;
+    let outline = Arc::make_mut(&mut scenario.outline);
+    (outline.checks, outline.charts) = (checks, charts);
+    for warning in
+        warnings.into_iter().take(50).map(|problem| scenario.tree.sources.explain(problem))
+    {
+        if !scenario.warnings.contains(&warning) {
+            scenario.warnings.push(warning);
+        }
+    }
+    Ok(scenario)
+}
+
+impl Loader<'_> {
+    /// Works out the cells, and the points that each check and chart speaks of.
+    fn plan(
+        &mut self,
+        declared: &Declared,
+        overrides: &Overrides,
+        trial: BodyId,
+        outline: &mut Outline,
+    ) -> Checked<(Vec<crate::scenario::Played>, Vec<crate::query::Selection>)> {
+        let (names, variants): (Vec<_>, Vec<_>) =
+            self.variants(declared, overrides)?.into_iter().unzip();
+        outline.sweeps = self.settle(declared, &overrides.set, variants.len())?;
+        outline.points = self.points(declared)?;
+        let variants = variants
+            .into_iter()
+            .map(|variant| self.played(variant, trial))
+            .collect::<Checked<Vec<_>>>()?;
+        self.warn(&names, &variants);
+        outline.variants = names;
+        outline.measures = self.checker.tree.measures.clone();
+        outline.parameters = self.parameters(&variants, &outline.points[0]);
+        let selections = declared
+            .filters()
+            .map(|filter| self.selection(filter, &outline.points))
+            .collect::<Checked<_>>()?;
+        let mut hash = Fingerprint::default();
+        self.checker.tree.sources.0.iter().for_each(|source| hash.text(&source.text));
+        outline.rules_hash = hash.finish();
+        Ok((variants, selections))
+    }
+}

@@ -1,0 +1,54 @@
+//! The parameters that stay the same throughout a scenario, for charts' footers and the workbench.
+
+use super::Loader;
+use crate::interpret::Interpreter;
+use crate::outline::{Parameter, ParameterKind};
+use crate::scenario::Played;
+use crate::tree::{ItemId, Type};
+
+/// More would fit no footer and no page.
+const MAX_LISTED: usize = 200;
+const MAX_SIZE: usize = 2_000;
+
+impl Loader<'_> {
+    pub(super) fn parameters(&self, variants: &[Played], point: &[usize]) -> Vec<Parameter> {
+        let tree = &self.checker.tree;
+        let mut items: Vec<ItemId> =
+            variants.iter().flat_map(|played| played.parameters.iter().copied()).collect();
+        items.sort_unstable_by_key(|&item| (!self.is_own(item), item));
+        items.dedup();
+        let mut interpreter = Interpreter::new(tree, &self.written, self.settings.at(point));
+        let parameter = |id: ItemId| {
+            let (item, body) = (&tree.items[id], self.written.top(tree, id));
+            let reach = self.fixed_reach(body).ok()?;
+            if self.settings.swept.iter().any(|sweep| reach.contains(sweep.body)) {
+                return None;
+            }
+            let value =
+                interpreter.parameter(body).ok().filter(|value| value.size() <= MAX_SIZE)?;
+            let kind = match item.ty {
+                Type::Int => ParameterKind::Int,
+                Type::Bool => ParameterKind::Bool,
+                Type::Enum(id) => ParameterKind::Enum(tree.enums[id].members.clone()),
+                _ => ParameterKind::Other,
+            };
+            let description = [body, item.original]
+                .map(|body| &tree.bodies[body].description)
+                .into_iter()
+                .find(|text| !text.is_empty());
+            let (name, value, description) = (
+                item.name.clone(),
+                tree.show(&value, &item.ty),
+                description.cloned().unwrap_or_default(),
+            );
+            Some(Parameter { name, value, kind, description, is_own: self.is_own(id) })
+        };
+        items.into_iter().take(MAX_LISTED).filter_map(parameter).collect()
+    }
+
+    fn is_own(&self, item: ItemId) -> bool {
+        let body = self.written.top(&self.checker.tree, item);
+        self.checker.tree.bodies[body].span.file == 0
+            || self.settings.single.iter().any(|single| single.body == body)
+    }
+}

@@ -1,0 +1,372 @@
+//! Reads the sweeps and each `--set`, and works out their values.
+
+use rustc_hash::FxHashSet;
+
+use super::declared::Declared;
+use super::settings::Values;
+use super::{Loader, read_flag};
+use crate::check::{Labels, Setting, SweptValues};
+use crate::interpret::Interpreter;
+use crate::library;
+use crate::limits::MAX_CELLS;
+use crate::outline::{Sweep, SweepValue};
+use crate::roster::read_roster;
+use crate::source::{Checked, Problem, Span, error};
+use crate::syntax::ast::{self, Argument, ExprKind, SweepValues};
+use crate::tree::{BodyId, Type};
+use crate::value::{Steps, Value};
+use crate::variant::Reach;
+
+/// The columns of the tables, which no sweep may be named after.
+const COLUMNS: [&str; 21] = [
+    "scenario",
+    "variant",
+    "measure",
+    "at",
+    "method",
+    "trials",
+    "measured",
+    "mean",
+    "ci_low",
+    "ci_high",
+    "sd",
+    "p05",
+    "median",
+    "p95",
+    "unresolved",
+    "outcome",
+    "probability",
+    "reference",
+    "difference",
+    "p_value",
+    "significant",
+];
+
+type Labelled = Vec<(Option<String>, Value)>;
+
+/// One `--set`.
+struct Flag {
+    setting: Setting,
+    /// What follows the `=`.
+    text: String,
+    /// A label from a roster need not parse.
+    values: Checked<Vec<Argument>>,
+}
+
+impl Loader<'_> {
+    /// Fills in the settings, and gives the sweeps as the tables show them.
+    pub(super) fn settle(
+        &mut self,
+        declared: &Declared,
+        sets: &[String],
+        variants: usize,
+    ) -> Checked<Vec<Sweep>> {
+        let mut sweeps: Vec<(Option<&SweepValues>, Option<Flag>)> = Vec::new();
+        for (target, values) in &declared.sweeps {
+            self.add_sweep(self.checker.setting(target)?)?;
+            sweeps.push((Some(values), None));
+        }
+        let mut singles = Vec::new();
+        for flag in self.flags(sets)? {
+            if let Some(sweep) =
+                self.settings.swept.iter().position(|sweep| sweep.setting.is_same(&flag.setting))
+            {
+                sweeps[sweep].1 = Some(flag);
+                continue;
+            }
+            match &flag.values.clone()?[..] {
+                [one]
+                    if one.name.is_none()
+                        && !self.checker.is_sweep(&one.value, &flag.setting.ty)? =>
+                {
+                    singles.push((
+                        self.checker.single_value(&one.value, &flag.setting.ty)?,
+                        flag.setting,
+                    ));
+                }
+                _ => {
+                    self.add_sweep(flag.setting.clone())?;
+                    sweeps.push((None, Some(flag)));
+                }
+            }
+        }
+        self.set_singles(singles)?;
+        let mut cells = variants;
+        let mut shown = Vec::new();
+        for (position, (declared, flag)) in sweeps.into_iter().enumerate() {
+            let sweep = self.sweep(position, declared, flag)?;
+            cells *= sweep.values.len();
+            if cells > MAX_CELLS {
+                return Err(too_many_cells(self.settings.swept[position].setting.span));
+            }
+            shown.push(sweep);
+        }
+        self.note_defaults();
+        Ok(shown)
+    }
+
+    fn values_of(&self, setting: Setting, values: Vec<Value>) -> Values {
+        Values { body: self.written.top(&self.checker.tree, setting.item), setting, values }
+    }
+
+    fn add_sweep(&mut self, setting: Setting) -> Checked<()> {
+        let Setting { name, span, .. } = &setting;
+        if COLUMNS.contains(&name.as_str()) {
+            return Err(error(
+                *span,
+                format!(
+                    "a sweep cannot be named `{name}`, since the tables have a column of that name"
+                ),
+            )
+            .hint(format!("choose another name, such as `{name}_value`")));
+        } else if self.settings.swept.iter().any(|sweep| sweep.setting.is_same(&setting)) {
+            return Err(error(*span, format!("`{name}` is swept twice"))
+                .hint("give all its values in one list"));
+        } else if self.settings.swept.len() == 64 {
+            return Err(error(*span, "this is past the limit of 64 sweeps")
+                .hint("a value that does not vary is a `param`"));
+        }
+        self.settings.swept.push(self.values_of(setting, Vec::new()));
+        Ok(())
+    }
+
+    fn flags(&mut self, sets: &[String]) -> Checked<Vec<Flag>> {
+        let mut flags: Vec<Flag> = Vec::new();
+        for set in sets {
+            let sources = &mut self.checker.tree.sources;
+            let Some((name, text)) = set.split_once('=') else {
+                return Err(error(None, format!("`--set {set}` gives no value"))
+                    .hint("write `--set NAME=VALUE`, without spaces"));
+            };
+            let (path, values) = match read_flag(sources, "--set", set, |parser| parser.setting()) {
+                Ok((path, values)) => (path, Ok(values)),
+                Err(problem) => (
+                    read_flag(sources, "--set", name, |parser| parser.path("a parameter's name"))?,
+                    Err(problem),
+                ),
+            };
+            let setting = self.checker.setting(&path)?;
+            if flags.iter().any(|flag| flag.setting.is_same(&setting)) {
+                return Err(error(setting.span, format!("`{}` is set twice", setting.name))
+                    .hint("to try several values, put commas between them"));
+            }
+            let sources = &self.checker.tree.sources;
+            let is_thousands = |value: &&Argument| {
+                matches!(
+                    sources.text(value.value.span).as_bytes(),
+                    [b'0', b'0'..=b'9', b'0'..=b'9']
+                )
+            };
+            if let Some(value) = values.iter().flat_map(|values| &values[1..]).find(is_thousands) {
+                return Err(error(
+                    value.value.span,
+                    "here a comma separates values, not thousands",
+                )
+                .hint("write `1000` or `1_000`"));
+            }
+            flags.push(Flag { setting, text: crate::encoding::tidy(text), values });
+        }
+        Ok(flags)
+    }
+
+    /// Works out each value after those that it depends on, so the flags' order does not matter.
+    fn set_singles(&mut self, mut pending: Vec<(BodyId, Setting)>) -> Checked<()> {
+        while !pending.is_empty() {
+            let tree = &self.checker.tree;
+            let is_ready = |(body, own): &(BodyId, Setting)| {
+                let mut others = pending.iter().filter(|(_, other)| !other.is_same(own));
+                let Ok(reach) = self.fixed_reach(*body) else { return false };
+                others.all(|(_, other)| !reach.contains(self.written.top(tree, other.item)))
+            };
+            let (body, setting) = pending.remove(pending.iter().position(is_ready).unwrap_or(0));
+            let value = self.unswept(body)?;
+            self.settings.single.push(self.values_of(setting, vec![value]));
+        }
+        Ok(())
+    }
+
+    fn sweep(
+        &mut self,
+        position: usize,
+        declared: Option<&SweepValues>,
+        flag: Option<Flag>,
+    ) -> Checked<Sweep> {
+        let setting = self.settings.swept[position].setting.clone();
+        let is_range = matches!(
+            declared,
+            Some(SweepValues::Written(ast::Expr { kind: ExprKind::Range { .. }, .. }))
+        );
+        let mut values = match declared {
+            Some(declared) if !(is_range && flag.is_some()) => {
+                self.declared_values(declared, &setting)?
+            }
+            _ => Vec::new(),
+        };
+        let labels = |values: &Labelled| {
+            values
+                .iter()
+                .filter_map(|(label, value)| Some((label.clone()?, value.clone())))
+                .collect::<Vec<_>>()
+        };
+        let known = labels(&values);
+        let labelled = (!known.is_empty()).then_some(self.checker.labels.len());
+        self.checker.labels.extend(labelled.map(|_| Labels {
+            sweep: setting.name.clone(),
+            ty: setting.ty.clone(),
+            values: known,
+        }));
+        let span = flag.as_ref().map_or(setting.span, |flag| flag.setting.span);
+        if let Some(flag) = flag {
+            values = self.flagged_values(flag, labelled)?;
+            labelled
+                .iter()
+                .for_each(|&known| self.checker.labels[known].values.extend(labels(&values)));
+        }
+        let is_text = labelled.is_some() || values.iter().any(|(label, _)| label.is_some());
+        let show = |(label, value): &(Option<String>, Value)| match (label, &setting.ty) {
+            (Some(label), _) => SweepValue::Text(label.clone()),
+            (None, Type::Int) if !is_text => SweepValue::Int(value.int()),
+            (None, Type::Bool) if !is_text => SweepValue::Bool(value.int() != 0),
+            (None, ty) => SweepValue::Text(self.checker.tree.show(value, ty)),
+        };
+        let shown: Vec<_> = values.iter().map(show).collect();
+        let mut seen = FxHashSet::default();
+        if let Some(twice) = shown.iter().find(|value| !seen.insert(*value)) {
+            return Err(error(
+                span,
+                format!("`{}` is given the value `{twice}` twice", setting.name),
+            )
+            .hint("remove one of them"));
+        } else if shown.is_empty() {
+            return Err(error(span, format!("`{}` is swept over no values", setting.name))
+                .hint("a range runs upwards, unless it has a `step` below 0"));
+        }
+        self.settings.swept[position].values = values.into_iter().map(|(_, value)| value).collect();
+        Ok(Sweep { name: setting.name, values: shown })
+    }
+
+    fn declared_values(&mut self, declared: &SweepValues, setting: &Setting) -> Checked<Labelled> {
+        let expr = match declared {
+            SweepValues::Written(expr) => expr,
+            SweepValues::Roster { record, file } => return self.roster(record, file, setting),
+        };
+        let values = self.checker.swept_values(expr, &setting.ty)?;
+        let values = self.evaluate_all(values, expr.span)?;
+        let needs_labels = matches!(setting.ty, Type::List(_) | Type::Record(_))
+            || values.iter().any(|(label, _)| label.is_some());
+        if needs_labels && values.iter().any(|(label, _)| label.is_none()) {
+            return Err(error(
+                expr.span,
+                "each of these values needs a label, to name it in the tables",
+            )
+            .hint("write `[light: [6, 4], heavy: [30]]`"));
+        }
+        Ok(values)
+    }
+
+    fn roster(
+        &mut self,
+        record: &ast::Path,
+        file: &ast::Name,
+        setting: &Setting,
+    ) -> Checked<Labelled> {
+        let defaults = self.checker.roster_record(record, setting)?;
+        let defaults =
+            defaults.into_iter().map(|body| self.unswept(body)).collect::<Checked<_>>()?;
+        let defaults =
+            Value::many(defaults).map_err(|fault| fault.at(record.span()).problem(&[]))?;
+        let sources = &mut self.checker.tree.sources;
+        let source = library::read(
+            self.files,
+            sources,
+            &library::beside(sources, file.span.file, &file.text),
+            Some(file.span),
+        )?;
+        let rows = read_roster(
+            &self.checker.tree,
+            source,
+            (&setting.ty, &defaults),
+            &mut self.checker.warnings,
+        )?;
+        Ok(rows.into_iter().map(|(name, value)| (Some(name), value)).collect())
+    }
+
+    fn flagged_values(
+        &mut self,
+        Flag { setting, text, values }: Flag,
+        labelled: Option<usize>,
+    ) -> Checked<Labelled> {
+        let known = labelled.map_or(&[][..], |labelled| &self.checker.labels[labelled].values);
+        let find = |name: &str| {
+            known
+                .iter()
+                .find(|(label, _)| label == name.trim())
+                .map(|(label, value)| (Some(label.clone()), value.clone()))
+        };
+        if let Some(named) =
+            find(&text).map(|one| vec![one]).or_else(|| text.split(',').map(find).collect())
+        {
+            return Ok(named);
+        }
+        let mut items = values.map_err(|problem| {
+            problem.choose(&text, known.iter().map(|(label, _)| label.as_str()))
+        })?;
+        for item in &mut items {
+            if let ExprKind::Name(name) | ExprKind::Text(name) = &item.value.kind
+                && find(name).is_some()
+            {
+                item.name.get_or_insert(ast::Name { text: name.clone(), span: item.value.span });
+            }
+        }
+        let mut values = Vec::new();
+        for item in items.chunks(1) {
+            let swept =
+                if item[0].name.is_none() && self.checker.is_sweep(&item[0].value, &setting.ty)? {
+                    self.checker.swept_values(&item[0].value, &setting.ty)?
+                } else {
+                    self.checker.listed_values(item, &setting.ty, labelled)?
+                };
+            values.extend(self.evaluate_all(swept, item[0].value.span)?);
+            if values.len() > MAX_CELLS {
+                return Err(too_many_cells(setting.span));
+            }
+        }
+        Ok(values)
+    }
+
+    fn evaluate_all(&mut self, values: SweptValues, span: Span) -> Checked<Labelled> {
+        match values {
+            SweptValues::Each(each) => {
+                each.into_iter().map(|(label, body)| Ok((label, self.unswept(body)?))).collect()
+            }
+            SweptValues::List(body) => {
+                Ok(self.unswept(body)?.items().iter().map(|value| (None, value.clone())).collect())
+            }
+            SweptValues::Range(body) => {
+                let range = self.unswept(body)?;
+                let [from, to, step] = [0, 1, 2].map(|position| range.items()[position].int());
+                let steps =
+                    Steps::new(from, to, step).map_err(|fault| fault.at(span).problem(&[]))?;
+                if steps.length > MAX_CELLS as u64 {
+                    return Err(too_many_cells(span));
+                }
+                Ok(steps.iter().map(|value| (None, Value::Int(value))).collect())
+            }
+        }
+    }
+
+    fn note_defaults(&mut self) {
+        let tree = &self.checker.tree;
+        let default = |body| {
+            Reach::new(tree, &self.written, &[], body).ok()?;
+            Some((body, Interpreter::new(tree, &self.written, Vec::new()).parameter(body).ok()?))
+        };
+        self.settings.defaults =
+            self.settings.all().filter_map(|values| default(values.body)).collect();
+    }
+}
+
+fn too_many_cells(span: Span) -> Problem {
+    error(span, "this sweep goes past the limit of 100,000 cells a scenario")
+        .hint("cells are variants times every sweep's values: take fewer, as in `1..100 step 10`")
+}

@@ -1,0 +1,72 @@
+//! What is legal but rarely meant.
+
+use super::Loader;
+use crate::scenario::Played;
+use crate::source::{Problem, warning};
+use crate::tree::{BodyId, Use};
+
+impl Loader<'_> {
+    pub(super) fn warn(&mut self, names: &[String], variants: &[Played]) {
+        let mut warnings = self.unread(variants);
+        for (name, played) in names.iter().zip(variants) {
+            warnings.extend(self.dropped(name, played));
+        }
+        if self.checker.tree.measures.is_empty()
+            && self.checker.tree.sources.0[0].origin != crate::source::Origin::Flag
+        {
+            warnings.push(
+                warning(None, "the trial measures nothing, so the tables will be empty")
+                    .hint("add `measure name = value` to it"),
+            );
+        }
+        self.checker.warnings.extend(warnings);
+    }
+
+    fn unread(&self, variants: &[Played]) -> Vec<Problem> {
+        let is_read = |values: &&super::settings::Values| {
+            self.settings.read.contains(&values.body)
+                || variants.iter().any(|played| played.parameters.contains(&values.setting.item))
+        };
+        let problem = |values: &super::settings::Values| {
+            warning(values.setting.span, format!("no variant reads `{}`, so its value changes nothing", values.setting.name))
+                .hint("use it in the trial or a rule, or check its spelling against the parameter that you meant")
+        };
+        self.settings.all().filter(|values| !is_read(values)).map(problem).collect()
+    }
+
+    /// Replacements without `base` that undo a given value, or an earlier house rule.
+    fn dropped(&self, variant_name: &str, played: &Played) -> Vec<Problem> {
+        let tree = &self.checker.tree;
+        let house_name =
+            |body: BodyId| tree.bodies[body].house.map(|house| &tree.houses[house].name);
+        let mut warnings = Vec::new();
+        for &id in played.variant.houses.iter().flat_map(|&house| &tree.houses[house].replacements)
+        {
+            let body = &tree.bodies[id];
+            let (Some(item), Some(house)) = (body.item, house_name(id)) else { continue };
+            if body.uses.iter().any(|(used, _)| *used == Use::Base) {
+                continue;
+            }
+            let (name, base) = (
+                &tree.items[item].name,
+                if tree.items[item].is_rule { "`base(…)`" } else { "`base`" },
+            );
+            if self.settings.all().any(|values| values.setting.item == item) {
+                warnings.push(warning(body.span, format!("`{house}` overwrites `{name}`, so the value that a sweep or `--set` gives it is lost"))
+                    .hint("to build on that value, use `base`"));
+            }
+            if let Some(earlier) = house_name(played.variant.body(tree, Use::Base, id)) {
+                warnings.push(
+                    warning(
+                        body.span,
+                        format!(
+                            "in `{variant_name}`, `{house}` drops what `{earlier}` does to `{name}`"
+                        ),
+                    )
+                    .hint(format!("to keep both, use {base}; or stack them in the other order")),
+                );
+            }
+        }
+        warnings
+    }
+}

@@ -1,0 +1,179 @@
+//! Says an expression back in words, so that a slip in the notation shows.
+
+use houserule_dice::{Comparison, Faces, Keep, Roll, Sides};
+
+use crate::source::{Problem, Sources, warning};
+use crate::syntax::ast::{Expr, ExprKind, Logic, Operator, Relation};
+
+struct Speaker<'s> {
+    sources: &'s Sources,
+    notes: Vec<Problem>,
+}
+
+/// The words, and any notes on the rolls.
+pub(super) fn say(expr: &Expr, sources: &Sources) -> (String, Vec<Problem>) {
+    let mut speaker = Speaker { sources, notes: Vec::new() };
+    let words = speaker.expression(expr);
+    let is_test = matches!(
+        expr.kind,
+        ExprKind::Compare(..) | ExprKind::In(..) | ExprKind::Logic(..) | ExprKind::Not(_)
+    );
+    (if is_test { format!("whether {words}") } else { words }, speaker.notes)
+}
+
+impl Speaker<'_> {
+    fn expression(&mut self, expr: &Expr) -> String {
+        match &expr.kind {
+            ExprKind::Roll(roll) => self.roll(roll, expr, true),
+            ExprKind::Negate(inner) => format!("minus {}", self.part(inner)),
+            ExprKind::Not(inner) => format!("it is false that {}", self.part(inner)),
+            ExprKind::Chain(first, rest) => {
+                rest.iter().fold(self.part(first), |so_far, (operator, operand)| {
+                    let operand = self.part(operand);
+                    match operator {
+                        Operator::Add => format!("{so_far}, plus {operand}"),
+                        Operator::Subtract => format!("{so_far}, minus {operand}"),
+                        Operator::Multiply => format!("{so_far}, times {operand}"),
+                        Operator::Divide => {
+                            format!("{so_far}, divided by {operand} and rounded down")
+                        }
+                        Operator::Remainder => {
+                            format!("{so_far}, as a remainder after dividing by {operand}")
+                        }
+                    }
+                })
+            }
+            ExprKind::Compare(left, relation, right) => {
+                let relation = match relation {
+                    Relation::Less => "below",
+                    Relation::LessOrEqual => "at most",
+                    Relation::Greater => "above",
+                    Relation::GreaterOrEqual => "at least",
+                    Relation::Equal => "exactly",
+                    Relation::NotEqual => "not",
+                };
+                format!("{} is {relation} {}", self.subject(left), self.expression(right))
+            }
+            ExprKind::In(value, among) => {
+                format!("{} is in {}", self.subject(value), self.sources.quote(among.span))
+            }
+            ExprKind::Logic(logic, parts) => parts
+                .iter()
+                .map(|part| self.part(part))
+                .collect::<Vec<_>>()
+                .join(if *logic == Logic::And { " and " } else { " or " }),
+            ExprKind::Call(callee, arguments) => {
+                match (self.sources.text(callee.span), &arguments[..]) {
+                    ("dice", [only]) if let ExprKind::Roll(roll) = &only.value.kind => {
+                        format!("each of {}, from high to low", self.roll(roll, &only.value, false))
+                    }
+                    (name @ ("max" | "min"), [_, _, ..]) => {
+                        let parts: Vec<_> =
+                            arguments.iter().map(|argument| self.part(&argument.value)).collect();
+                        format!(
+                            "the {} of {}",
+                            if name == "max" { "highest" } else { "lowest" },
+                            parts.join(" and ")
+                        )
+                    }
+                    _ => format!("the result of {}", self.sources.quote(expr.span)),
+                }
+            }
+            _ => self.sources.quote(expr.span),
+        }
+    }
+
+    /// The words for what a verb follows.
+    fn subject(&mut self, expr: &Expr) -> String {
+        let words = self.expression(expr);
+        if words.contains(',') { format!("{words},") } else { words }
+    }
+
+    fn part(&mut self, expr: &Expr) -> String {
+        let words = self.expression(expr);
+        if matches!(expr.kind, ExprKind::Chain(..) | ExprKind::Logic(..)) {
+            format!("({words})")
+        } else {
+            words
+        }
+    }
+
+    fn number(&mut self, expr: &Expr) -> String {
+        match expr.kind {
+            ExprKind::Int(number) => number.to_string(),
+            _ => format!("({})", self.expression(expr).trim_matches(['(', ')'])),
+        }
+    }
+
+    fn faces(&mut self, Faces { comparison, face }: &Faces<Expr>) -> String {
+        let face = self.number(face);
+        match comparison {
+            Comparison::Exactly => face,
+            Comparison::AtLeast => format!("{face} or more"),
+            Comparison::AtMost => format!("{face} or less"),
+        }
+    }
+
+    fn roll(&mut self, roll: &Roll<Expr>, expr: &Expr, totals: bool) -> String {
+        self.note_large_pool(roll, expr);
+        let count = self.number(&roll.count);
+        let dice = if count == "1" { "die" } else { "dice" };
+        let mut steps = vec![match &roll.sides {
+            Sides::Numbered(sides) => format!("{count} {dice} of {} sides", self.number(sides)),
+            Sides::Fudge => format!("{count} Fudge {dice}"),
+        }];
+        if let Some(reroll) = &roll.reroll {
+            steps.push(format!(
+                "rerolling any {} {}",
+                self.faces(&reroll.faces),
+                if reroll.once { "once" } else { "until none is left" }
+            ));
+        }
+        if let Some(explode) = &roll.explode {
+            let faces =
+                explode.faces.as_ref().map_or("the top face".to_owned(), |faces| self.faces(faces));
+            steps.push(format!(
+                "exploding on {faces} {}",
+                if explode.compound { "into the same die" } else { "as a further die" }
+            ));
+        }
+        if let Some((keep, number)) = &roll.keep {
+            let which = match keep {
+                Keep::Highest => "keeping the highest",
+                Keep::Lowest => "keeping the lowest",
+                Keep::DropHighest => "dropping the highest",
+                Keep::DropLowest => "dropping the lowest",
+            };
+            steps.push(format!("{which} {}", self.number(number)));
+        }
+        match &roll.successes {
+            Some(faces) => {
+                format!("the number that show {} among {}", self.faces(faces), steps.join(", "))
+            }
+            None if totals && count != "1" => format!("the total of {}", steps.join(", ")),
+            None => steps.join(", "),
+        }
+    }
+
+    fn note_large_pool(&mut self, roll: &Roll<Expr>, expr: &Expr) {
+        let text = self.sources.quote(expr.span);
+        let is_large = |number: &Expr| matches!(number.kind, ExprKind::Int(11..));
+        let is_roll_and_keep = text
+            .trim_start_matches(|c: char| c.is_ascii_digit() || c == '(')
+            .starts_with(['k', 'K']);
+        if let Some((_, kept)) = roll
+            .keep
+            .as_ref()
+            .filter(|(_, kept)| is_roll_and_keep && (is_large(&roll.count) || is_large(kept)))
+        {
+            let [rolled, kept] = [&roll.count, kept].map(|number| self.sources.quote(number.span));
+            let note = warning(
+                expr.span,
+                format!(
+                    "`{text}` is rolled as written, without the Ten Dice rule that limits a pool to 10k10"
+                ),
+            );
+            self.notes.push(note.hint(format!("to apply that rule, ask for `roll(Pool(rolled: {rolled}, kept: {kept}))` with `--use l5r3` or `--use l5r4`")));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Calls: worked out at once where nothing is rolled, and otherwise copied in.
+
+use super::term::Term;
+use super::{Frame, Lowerer, Step, fail, too_many_steps};
+use crate::fault::Fault;
+use crate::source::Span;
+use crate::tree::{Argument, BodyId, Call};
+use crate::value::Value;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn call(&mut self, call: &'a Call, span: Span) -> Step {
+        let body = self.variant.body(self.tree, call.callee, self.frame.body);
+        let declared = call.item.map_or(&[][..], |item| &self.tree.items[item].arguments);
+        let mut given = vec![None; declared.len()];
+        let mut targets = Vec::new();
+        for (position, argument) in &call.arguments {
+            given[*position] = Some(match argument {
+                Argument::Value(value) => self.term(value)?,
+                Argument::Var(target) => {
+                    let path = self.path(target)?;
+                    let value = self.load(target, &path)?;
+                    targets.push((*position, target, path));
+                    value
+                }
+            });
+        }
+        let mut arguments = Vec::new();
+        for (value, declared) in given.into_iter().zip(declared) {
+            arguments.push(match (value, declared.default) {
+                (Some(value), _) => value,
+                (None, default) => {
+                    self.default(default.expect("the checker found a default"), &arguments, span)?
+                }
+            });
+        }
+        if targets.is_empty() {
+            return self.result(body, arguments, span);
+        }
+        let (result, locals) = self.inline(body, arguments, span)?;
+        for (position, target, path) in targets {
+            self.store(target, &path, &locals[position])?;
+        }
+        Ok(result)
+    }
+
+    fn default(&mut self, body: BodyId, earlier: &[Term], span: Span) -> Step {
+        match self.tree.bodies[body].expr.literal() {
+            Some(value) => {
+                self.interpreter.used().insert(body);
+                Ok(Term::fixed(value))
+            }
+            None => self.result(body, earlier.to_vec(), span),
+        }
+    }
+
+    fn result(&mut self, body: BodyId, arguments: Vec<Term>, span: Span) -> Step {
+        let is_known = self.reach.roll(body).is_none()
+            && arguments.iter().all(|argument| argument.registers() == 0);
+        let Some(values) = is_known.then(|| arguments.iter().map(Term::value).collect()).flatten()
+        else {
+            return Ok(self.inline(body, arguments, span)?.0);
+        };
+        let result = Term::Fixed(self.work_out(body, values, span)?);
+        if arguments.iter().all(Term::is_fixed) { Ok(result) } else { self.loosen(&result, span) }
+    }
+
+    fn work_out(&mut self, body: BodyId, arguments: Vec<Value>, span: Span) -> Step<Value> {
+        self.spend(arguments.iter().map(Value::size).sum::<usize>() / 64, span)?;
+        let key = (body, arguments);
+        let (value, turns) = match self.fixed_calls.get(&key) {
+            Some(known) => known.clone(),
+            None => {
+                let result = self.interpreter.run(body, key.1.clone()).map_err(|failure| {
+                    match failure.fault {
+                        Fault::TooMuchWork => too_many_steps(span),
+                        fault => fail(&fault, failure.span),
+                    }
+                })?;
+                self.fixed_calls.insert(key, result.clone());
+                result
+            }
+        };
+        self.turns(turns.into(), span);
+        Ok(value)
+    }
+
+    /// Gives the result, and the arguments as the rule left them.
+    fn inline(&mut self, body: BodyId, locals: Vec<Term>, span: Span) -> Step<(Term, Vec<Term>)> {
+        self.interpreter.used().insert(body);
+        let outer = std::mem::replace(&mut self.frame, Frame { body, locals, ..Frame::default() });
+        let (join, expr) = (self.new_join(), &self.tree.bodies[body].expr);
+        self.frame.returns = Some(join);
+        // A lone roll stays in the open, where the engines can fuse it with what tests it.
+        let result = self.join_at(
+            join,
+            span,
+            |this| this.term(expr),
+            |added| added.rolls > 0 && added.rolls + added.loops > 1,
+        );
+        let inner = std::mem::replace(&mut self.frame, outer);
+        Ok((result?, inner.locals))
+    }
+}

@@ -1,0 +1,181 @@
+//! Expressions and operators.
+
+use super::emit::Origin;
+use super::looping::not_fixed;
+use super::term::Term;
+use super::{Lowerer, Step, at, fail};
+use crate::check::too_deep;
+use crate::interpret::operate;
+use crate::limits::MAX_DEPTH;
+use crate::program::{Binary, Operand};
+use crate::source::Span;
+use crate::tree::{Expr, Kind, Operator};
+use crate::value::repeated;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn term(&mut self, expr: &'a Expr) -> Step {
+        self.spend(1, expr.span)?;
+        if self.depth >= MAX_DEPTH {
+            return Err(too_deep(expr.span).into());
+        }
+        self.depth += 1;
+        let result = self.lower(expr);
+        self.depth -= 1;
+        result
+    }
+
+    pub(super) fn operand(&mut self, expr: &'a Expr) -> Step<Operand> {
+        let operand = self.term(expr)?.operand();
+        Ok(self.settled(operand))
+    }
+
+    pub(super) fn many(&mut self, items: Vec<Term>, span: Span) -> Step {
+        self.spend(items.len() / 16, span)?;
+        at(span, Term::many(items))
+    }
+
+    /// The same value, no longer fixed.
+    pub(super) fn loosen(&mut self, term: &Term, span: Span) -> Step {
+        self.spend(term.size() / 8, span)?;
+        Ok(term.unfixed())
+    }
+
+    fn lower(&mut self, expr: &'a Expr) -> Step {
+        let span = expr.span;
+        match &expr.kind {
+            Kind::Constant(value) => Ok(Term::Fixed(value.clone())),
+            Kind::Local(local) => Ok(self.frame.locals[*local].clone()),
+            Kind::Parameter(used) => {
+                let value = self.interpreter.parameter(self.variant.body(
+                    self.tree,
+                    *used,
+                    self.frame.body,
+                ));
+                value.map(Term::Fixed).map_err(|failure| fail(&failure.fault, failure.span))
+            }
+            Kind::Call(call) => self.call(call, span),
+            Kind::Record { base, fields } => {
+                let mut items = match base {
+                    Some(base) => self.term(base)?.items(),
+                    None => vec![Term::NOTHING; fields.len()],
+                };
+                for (position, field) in fields {
+                    items[*position] = self.term(field)?;
+                }
+                self.many(items, span)
+            }
+            Kind::List(items) => {
+                let items = items.iter().map(|item| self.term(item)).collect::<Step<_>>()?;
+                self.many(items, span)
+            }
+            Kind::Field(owner, position) => Ok(self.term(owner)?.item(*position)),
+            Kind::Index(list, index) => {
+                let list = self.term(list)?;
+                let index = self.index(index, &list)?;
+                self.item_at(&list, &index, span)
+            }
+            Kind::Chain(first, rest) => {
+                rest.iter().try_fold(self.term(first)?, |left, (operator, operand)| {
+                    let right = self.term(operand)?;
+                    self.operate(&left, *operator, &right, span)
+                })
+            }
+            Kind::Logic { any, operands } => self.logic(*any, operands, span),
+            Kind::Roll(roll) => self.roll(roll, span),
+            Kind::Dice(roll, length) => self.dice(roll, length.as_deref(), span),
+            Kind::Deal(list, count) => self.deal(list, count, span),
+            Kind::Length(list) => Ok(Term::fixed(self.term(list)?.length().unwrap_or(0) as i32)),
+            Kind::Reversed(list) => {
+                let items = self.term(list)?.items().into_iter().rev().collect();
+                self.many(items, span)
+            }
+            Kind::Fold(fold, generator) => self.scoped(|this| this.fold(fold, generator, span)),
+            _ => self.statement(expr),
+        }
+    }
+
+    pub(super) fn plain(&mut self, left: &Term, op: Binary, right: &Term, span: Span) -> Step {
+        self.operate(left, Operator::Plain(op), right, span)
+    }
+
+    pub(super) fn operate(
+        &mut self,
+        left: &Term,
+        operator: Operator,
+        right: &Term,
+        span: Span,
+    ) -> Step {
+        if let (Term::Fixed(a), Term::Fixed(b)) = (left, right) {
+            let result = at(span, operate(a, operator, b))?;
+            let length =
+                if let crate::value::Value::Many(items, _) = &result { items.len() } else { 0 };
+            self.spend(a.size().min(b.size()).max(length) / 16, span)?;
+            return Ok(Term::Fixed(result));
+        }
+        match (operator, left.length()) {
+            (Operator::Swapped(op), _) => self.plain(right, op, left, span),
+            (Operator::Plain(op), None) => {
+                self.binary(op, left.operand(), right.operand(), span).map(Term::Scalar)
+            }
+            (Operator::Plain(Binary::NotEqual), _) => {
+                let equal = self.plain(left, Binary::Equal, right, span)?;
+                self.plain(&equal, Binary::Equal, &Term::fixed(0), span)
+            }
+            (Operator::Plain(Binary::Equal), length) if length != right.length() => {
+                Ok(Term::constant(0))
+            }
+            (Operator::Plain(op), Some(length)) => {
+                self.spend(length, span)?;
+                let items = (0..length).map(|position| {
+                    self.plain(&left.item(position), op, &right.item(position), span)
+                });
+                let items = items.collect::<Step<Vec<_>>>()?;
+                if op != Binary::Equal {
+                    return Ok(Term::rebuilt(items));
+                }
+                items.iter().try_fold(Term::constant(1), |all, item| {
+                    self.plain(&all, Binary::And, item, span)
+                })
+            }
+            (Operator::Join, _) => self.many([left.items(), right.items()].concat(), span),
+            (Operator::Repeat { list_first }, _) => {
+                let (list, times) = if list_first { (left, right) } else { (right, left) };
+                let times = times.fixed_int().ok_or_else(|| {
+                    not_fixed(span).hint("repeat the list by a parameter or a number")
+                })?;
+                let items = at(span, repeated(&list.items(), times))?;
+                self.many(items, span)
+            }
+        }
+    }
+
+    fn logic(&mut self, any: bool, operands: &'a [Expr], span: Span) -> Step {
+        let (mut is_fixed, mut implied) = (true, Vec::new());
+        let (facts, registers) = (self.facts.len(), self.bounds.len());
+        let result = self.join(span, |this, join| {
+            let mut last = Term::NOTHING;
+            for (position, operand) in operands.iter().enumerate() {
+                last = this.term(operand)?;
+                is_fixed &= last.is_fixed();
+                if position + 1 < operands.len() {
+                    this.when((last.operand(), any), span, |this| {
+                        this.exit(join, Term::fixed(any.into()))
+                    })?;
+                }
+            }
+            let before = this.facts.len();
+            this.assume(last.operand(), !any);
+            implied = this.facts[facts..].iter().rev().take(8).rev().copied().collect();
+            this.facts.truncate(before);
+            Ok(last)
+        })?;
+        // Only a trial that went through every operand makes an `and` true or an `or` false.
+        if let Some(register) =
+            result.operand().register().filter(|register| register.0 as usize >= registers)
+            && matches!(self.origins[register.0 as usize], Origin::Unknown)
+        {
+            self.origins[register.0 as usize] = Origin::Implies(!any, implied);
+        }
+        Ok(if is_fixed { result } else { result.unfixed() })
+    }
+}

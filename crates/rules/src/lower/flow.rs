@@ -1,0 +1,265 @@
+//! Branches, and the joins at which they meet again.
+//!
+//! Every construct that can be left early is a join. Each way out records the variables as they
+//! stand; when the join closes, those that differ between the ways become its results.
+
+use super::emit::Fact;
+use super::term::Term;
+use super::{Lowerer, Step, Stop, Tally};
+use crate::program::{Block, Bounds, End, Label, Op, Operand, Register};
+use crate::source::{Span, error};
+
+#[derive(Clone, Copy)]
+pub(super) struct Join {
+    pub label: Label,
+    /// How many variables were in scope when it opened.
+    pub locals: usize,
+    pub extras: usize,
+}
+
+pub(super) struct Exit {
+    label: Label,
+    /// Its place in `exit_values`.
+    id: usize,
+    /// The locals, the extras and last the value.
+    terms: Vec<Term>,
+    facts: Vec<Fact>,
+}
+
+/// Where a block began.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    code: usize,
+    facts: usize,
+    known: usize,
+    exits: usize,
+    registers: u32,
+    pub tally: Tally,
+}
+
+/// The results of a join while they are gathered.
+struct Merge<'e> {
+    exits: &'e [Exit],
+    /// The registers from this one on are out of scope after the join.
+    inner: u32,
+    results: Vec<Register>,
+    span: Span,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn mark(&self) -> Mark {
+        Mark {
+            code: self.code.len(),
+            facts: self.facts.len(),
+            known: self.known_order.len(),
+            exits: self.exits.len(),
+            registers: self.bounds.len() as u32,
+            tally: self.tally,
+        }
+    }
+
+    /// Takes what was written since `mark` out as a block.
+    pub(super) fn close(&mut self, mark: Mark, end: End) -> Block {
+        self.facts.truncate(mark.facts);
+        for key in self.known_order.drain(mark.known..) {
+            self.known.remove(&key);
+        }
+        Block { instructions: self.code.split_off(mark.code), end }
+    }
+
+    /// Forgets everything since `mark`.
+    pub(super) fn rewind(&mut self, mark: Mark) {
+        self.close(mark, End::Yield(Vec::new()));
+        self.exits.truncate(mark.exits);
+        self.bounds.truncate(mark.registers as usize);
+        self.origins.truncate(mark.registers as usize);
+        self.tally = mark.tally;
+    }
+
+    pub(super) fn new_join(&mut self) -> Join {
+        self.labels += 1;
+        Join {
+            label: Label(self.labels),
+            locals: self.frame.locals.len(),
+            extras: self.frame.extras.len(),
+        }
+    }
+
+    /// The variables that were in scope when the join opened.
+    pub(super) fn variables(&self, join: Join) -> Vec<Term> {
+        [&self.frame.locals[..join.locals], &self.frame.extras[..join.extras]].concat()
+    }
+
+    pub(super) fn restore(&mut self, join: Join, mut variables: Vec<Term>) {
+        self.frame.extras = variables.split_off(join.locals);
+        self.frame.locals = variables;
+    }
+
+    pub(super) fn exit(&mut self, join: Join, value: Term) -> Stop {
+        let (id, mut terms) = (self.exit_values.len(), self.variables(join));
+        terms.push(value);
+        self.exit_values.push(Vec::new());
+        self.exits.push(Exit { label: join.label, id, terms, facts: self.recent_facts().to_vec() });
+        Stop::End(End::Exit(join.label, vec![Operand::Constant(id as i32)]))
+    }
+
+    /// Leaves with the result, unless the way out has been taken already.
+    pub(super) fn exit_with(&mut self, join: Join, result: Step) -> Stop {
+        result.map_or_else(|stop| stop, |value| self.exit(join, value))
+    }
+
+    /// Runs `leave` in the trials where the condition has this truth. The others go on.
+    pub(super) fn when(
+        &mut self,
+        (condition, truth): (Operand, bool),
+        span: Span,
+        leave: impl FnOnce(&mut Self) -> Stop,
+    ) -> Step<()> {
+        if let Some(value) = self.settled(condition).constant() {
+            return if (value != 0) == truth { Err(leave(self)) } else { Ok(()) };
+        }
+        let (mark, locals, extras) =
+            (self.mark(), self.frame.locals.clone(), self.frame.extras.clone());
+        self.spend(1 + (locals.len() + extras.len()) / 16, span)?;
+        self.assume(condition, truth);
+        let stop = leave(self);
+        let Stop::End(end) = stop else { return Err(stop) };
+        let (taken, empty) = (
+            self.close(mark, end),
+            Block { instructions: Vec::new(), end: End::Yield(Vec::new()) },
+        );
+        (self.frame.locals, self.frame.extras) = (locals, extras);
+        let (then, otherwise) = if truth { (taken, empty) } else { (empty, taken) };
+        self.push(Op::If { condition, results: Vec::new(), then, otherwise }, span);
+        self.assume(condition, !truth);
+        Ok(())
+    }
+
+    pub(super) fn join(&mut self, span: Span, body: impl FnOnce(&mut Self, Join) -> Step) -> Step {
+        let join = self.new_join();
+        self.join_at(join, span, |this| body(this, join), |_| false)
+    }
+
+    /// `stays_whole` is given what the body added to the program.
+    pub(super) fn join_at(
+        &mut self,
+        join: Join,
+        span: Span,
+        body: impl FnOnce(&mut Self) -> Step,
+        stays_whole: fn(Tally) -> bool,
+    ) -> Step {
+        let mark = self.mark();
+        let result = body(self);
+        let (now, then) = (self.tally, mark.tally);
+        let stays_whole = stays_whole(Tally {
+            rolls: now.rolls - then.rolls,
+            loops: now.loops - then.loops,
+            ..now
+        });
+        let is_left = self.exits[mark.exits..].iter().any(|exit| exit.label == join.label);
+        if !is_left && (!stays_whole || result.is_err()) {
+            self.frame.locals.truncate(join.locals);
+            self.frame.extras.truncate(join.extras);
+            return result;
+        }
+        let end = match self.exit_with(join, result) {
+            Stop::End(end) => end,
+            error => return Err(error),
+        };
+        let mut exits = self.take_exits(join, mark);
+        if !stays_whole
+            && matches!(end, End::Exit(label, _) if label == join.label)
+            && let [only] = &mut exits[..]
+        {
+            let value = only.terms.pop().unwrap_or(Term::NOTHING);
+            self.restore(join, std::mem::take(&mut only.terms));
+            return Ok(value);
+        }
+        let body = self.close(mark, end);
+        let (results, value) = self.merge(join, mark, &exits, span)?;
+        if stays_whole {
+            self.calls.insert(join.label);
+        }
+        self.push(Op::Region { label: join.label, results, body }, span);
+        Ok(value)
+    }
+
+    pub(super) fn take_exits(&mut self, join: Join, mark: Mark) -> Vec<Exit> {
+        self.exits.extract_if(mark.exits.., |exit| exit.label == join.label).collect()
+    }
+
+    /// Sets the variables to what the exits leave, and gives the join's results and its value.
+    pub(super) fn merge(
+        &mut self,
+        join: Join,
+        mark: Mark,
+        exits: &[Exit],
+        span: Span,
+    ) -> Step<(Vec<Register>, Term)> {
+        let mut merge = Merge { exits, inner: mark.registers, results: Vec::new(), span };
+        let mut variables = Vec::new();
+        for position in 0..=join.locals + join.extras {
+            let (first, others) = (&exits[0].terms[position], &exits[1..]);
+            let is_kept = first.registers() <= merge.inner
+                && others.iter().all(|exit| exit.terms[position].is_same(first));
+            let terms = || exits.iter().map(|exit| exit.terms[position].clone()).collect();
+            variables.push(if is_kept {
+                first.clone()
+            } else {
+                self.merge_terms(terms(), &mut merge)?
+            });
+        }
+        let value = variables.pop().unwrap_or(Term::NOTHING);
+        self.restore(join, variables);
+        // Which way was taken was not fixed, so neither is the value.
+        Ok((
+            merge.results,
+            if exits.len() > 1 && value.length().is_none() { value.unfixed() } else { value },
+        ))
+    }
+
+    fn merge_terms(&mut self, terms: Vec<Term>, merge: &mut Merge) -> Step {
+        let set = || terms.iter().zip(merge.exits).filter(|(term, _)| !matches!(term, Term::Unset));
+        let Some((first, _)) = set().next() else { return Ok(Term::Unset) };
+        if first.registers() <= merge.inner && set().all(|(term, _)| term.is_same(first)) {
+            return Ok(first.clone());
+        }
+        self.spend(terms.len(), merge.span)?;
+        if let Some(length) = first.length() {
+            if let Some(other) =
+                set().filter_map(|(term, _)| term.length()).find(|&other| other != length)
+            {
+                return Err(uneven(length, other, merge.span));
+            }
+            let item = |position| terms.iter().map(|term| term.item(position)).collect();
+            let items = (0..length).map(|position| self.merge_terms(item(position), merge));
+            return Ok(Term::rebuilt(items.collect::<Step<_>>()?));
+        }
+        let bounds = Bounds::around(
+            set().map(|(term, exit)| self.bounds_given(&exit.facts, term.operand())),
+        );
+        if let Some(value) = bounds.single() {
+            return Ok(Term::constant(value));
+        }
+        for (term, exit) in terms.iter().zip(merge.exits) {
+            let operand = if matches!(term, Term::Unset) {
+                Operand::Constant(bounds.low)
+            } else {
+                term.operand()
+            };
+            self.exit_values[exit.id].push(operand);
+        }
+        let result = self.register(bounds);
+        merge.results.push(result);
+        Ok(Term::Scalar(Operand::Register(result)))
+    }
+}
+
+pub(super) fn uneven(one: usize, other: usize, span: Span) -> Stop {
+    error(
+        span,
+        format!("a list's length must be fixed, but this one may have {one} or {other} items"),
+    )
+    .hint("pad the shorter list, or choose between them by parameters alone")
+    .into()
+}

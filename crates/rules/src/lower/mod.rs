@@ -1,0 +1,238 @@
+//! The checked tree to one cell's flat program.
+//!
+//! Lowering runs the tree on terms instead of numbers. What is known folds away, calls are copied
+//! in, and a `var` is simply the term that it holds at that point.
+
+mod bounds;
+mod call;
+mod emit;
+mod expression;
+mod flow;
+mod fold;
+mod list;
+mod looping;
+mod repeat;
+mod roll;
+mod statement;
+mod term;
+mod tidy;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::fault::Fault;
+use crate::interpret::Interpreter;
+use crate::limits::MAX_LOWERING_STEPS;
+use crate::program::{Block, Bounds, End, Instruction, Label, Op, Operand, Program, Register};
+use crate::source::{Checked, Problem, Span, error};
+use crate::tree::{BodyId, Tree};
+use crate::value::Value;
+use crate::variant::{Reach, Variant};
+use emit::{Fact, Origin};
+use flow::{Exit, Join};
+use term::Term;
+
+/// Which of lowering's optimisations to use. Tests switch them off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lowering {
+    /// Loops over fixed ranges become straight code.
+    pub unroll: bool,
+    /// A `match` or a dice-free rule over a small range becomes one look-up.
+    pub tables: bool,
+    /// Bounds decide comparisons and drop overflow checks.
+    pub bounds: bool,
+    /// Repeated and unused instructions go, and short branches become selects.
+    pub simplify: bool,
+}
+
+impl Lowering {
+    pub const ALL: Self = Self { unroll: true, tables: true, bounds: true, simplify: true };
+    pub const NONE: Self = Self { unroll: false, tables: false, bounds: false, simplify: false };
+}
+
+/// Why an expression gave no term.
+enum Stop {
+    /// The block that is being written ends here.
+    End(End),
+    /// The scenario is wrong, whether or not a trial gets here.
+    Error(Problem),
+}
+
+type Step<T = Term> = Result<T, Stop>;
+
+impl From<Problem> for Stop {
+    fn from(problem: Problem) -> Self {
+        Self::Error(problem)
+    }
+}
+
+/// The body that is being lowered.
+#[derive(Default)]
+struct Frame {
+    body: BodyId,
+    locals: Vec<Term>,
+    /// Lowering's own variables: totals, counters, and whether each measure was recorded.
+    extras: Vec<Term>,
+    returns: Option<Join>,
+    /// Where `break` and `continue` go.
+    jumps: Option<(Join, Join)>,
+}
+
+struct Lowerer<'a> {
+    tree: &'a Tree,
+    variant: &'a Variant,
+    reach: &'a Reach,
+    options: Lowering,
+    interpreter: Interpreter<'a>,
+    fixed_calls: FxHashMap<(BodyId, Vec<Value>), (Value, u32)>,
+    frame: Frame,
+    /// The instructions of every open block, outermost first.
+    code: Vec<Instruction>,
+    bounds: Vec<Bounds>,
+    origins: Vec<Origin>,
+    /// What the way here has shown about registers, newest last.
+    facts: Vec<Fact>,
+    /// The pure instructions whose results are in scope, and the order in which they came.
+    known: FxHashMap<Op, Register>,
+    known_order: Vec<Op>,
+    /// Exits to joins that are still open.
+    exits: Vec<Exit>,
+    /// What each exit passes, which is known only once its join closes.
+    exit_values: Vec<Vec<Operand>>,
+    /// The regions that stay whole, so that the solver can solve them once.
+    calls: FxHashSet<Label>,
+    labels: u32,
+    tally: Tally,
+    /// Steps, those of the passes over loops that were thrown away included.
+    work: usize,
+    depth: usize,
+    loop_depth: usize,
+}
+
+/// Of the program so far.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    steps: usize,
+    instructions: usize,
+    rolls: usize,
+    loops: usize,
+}
+
+pub(crate) fn lower<'a>(
+    tree: &'a Tree,
+    played: (&'a Variant, &'a Reach),
+    interpreter: Interpreter<'a>,
+    trial: BodyId,
+    options: Lowering,
+) -> Checked<Program> {
+    let mut lowerer = Lowerer::new(tree, played, interpreter, trial, options);
+    let end = lowerer.trial()?;
+    let program =
+        Program { body: Block { instructions: lowerer.code, end }, bounds: lowerer.bounds };
+    Ok(tidy::tidy(program, lowerer.exit_values, &lowerer.calls, options))
+}
+
+/// The bodies that lowering comes to, which leaves out those in branches that fold away.
+pub(crate) fn bodies_lowered<'a>(
+    tree: &'a Tree,
+    played: (&'a Variant, &'a Reach),
+    interpreter: Interpreter<'a>,
+    trial: BodyId,
+) -> Option<FxHashSet<BodyId>> {
+    let mut lowerer = Lowerer::new(tree, played, interpreter, trial, Lowering::ALL);
+    lowerer.trial().ok()?;
+    Some(std::mem::take(lowerer.interpreter.used()))
+}
+
+fn fail(fault: &Fault, span: Span) -> Stop {
+    Stop::End(End::Fail(fault.map(Operand::Constant), span))
+}
+
+/// An error met while folding fails the trials that get here.
+fn at<T>(span: Span, result: Result<T, Fault>) -> Step<T> {
+    result.map_err(|fault| fail(&fault, span))
+}
+
+fn too_many_steps(span: Span) -> Stop {
+    let problem =
+        error(span, "this is past the limit of 1,000,000 steps to lower a cell's program");
+    problem.hint("each call is a copy of its rule, and each item of a list a value of its own: repeat with a loop, and keep lists short").into()
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(
+        tree: &'a Tree,
+        (variant, reach): (&'a Variant, &'a Reach),
+        interpreter: Interpreter<'a>,
+        trial: BodyId,
+        options: Lowering,
+    ) -> Self {
+        let unrecorded = vec![Term::constant(0); tree.measures.len()];
+        let (fixed_calls, code, bounds, origins, facts) = Default::default();
+        let (known, known_order, exits, exit_values, calls) = Default::default();
+        Self {
+            tree,
+            variant,
+            reach,
+            options,
+            interpreter,
+            fixed_calls,
+            code,
+            bounds,
+            origins,
+            facts,
+            known,
+            known_order,
+            exits,
+            exit_values,
+            calls,
+            frame: Frame { body: trial, extras: unrecorded, ..Frame::default() },
+            labels: 0,
+            tally: Tally::default(),
+            work: 0,
+            depth: 0,
+            loop_depth: 0,
+        }
+    }
+
+    fn trial(&mut self) -> Checked<End> {
+        let body = &self.tree.bodies[self.frame.body].expr;
+        let join = Join { extras: 0, ..self.new_join() };
+        self.frame.returns = Some(join);
+        match self.join_at(
+            join,
+            body.span,
+            |this| this.term(body).map(|_| Term::NOTHING),
+            |_| false,
+        ) {
+            Ok(_) => Ok(End::Yield(Vec::new())),
+            Err(Stop::End(end)) => Ok(end),
+            Err(Stop::Error(problem)) => Err(problem),
+        }
+    }
+
+    fn spend(&mut self, steps: usize, span: Span) -> Step<()> {
+        self.tally.steps += steps;
+        self.work += steps;
+        let is_over = self.tally.steps > MAX_LOWERING_STEPS || self.work > 12 * MAX_LOWERING_STEPS;
+        if is_over { Err(too_many_steps(span)) } else { Ok(()) }
+    }
+
+    fn bind(&mut self, local: usize, term: Term) {
+        self.frame.locals.resize(local, Term::NOTHING);
+        self.frame.locals.push(term);
+    }
+
+    fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (self.frame.locals.len(), self.frame.extras.len());
+        let result = lower(self);
+        self.frame.locals.truncate(outer.0);
+        self.frame.extras.truncate(outer.1);
+        result
+    }
+
+    /// Adds one of lowering's own variables, until the scope ends.
+    fn extra(&mut self, term: Term) -> usize {
+        self.frame.extras.push(term);
+        self.frame.extras.len() - 1
+    }
+}

@@ -1,0 +1,243 @@
+//! Loops that run as loops.
+//!
+//! The body is first lowered as if no variable changed. Each pass shows which did, and how far;
+//! the body is lowered again until what was assumed at its start also holds at its end. So a field
+//! that a fight never changes stays a constant.
+
+use super::flow::Join;
+use super::term::Term;
+use super::{Lowerer, Step, Stop, at};
+use crate::fault::Fault;
+use crate::program::{Bounds, End, Op, Operand, Register};
+use crate::source::Span;
+
+/// Passes multiply in nested loops. Past these, everything is assumed to change.
+const MAX_PASSES: usize = 10;
+const MAX_CAREFUL_DEPTH: usize = 4;
+
+/// What is assumed of a variable at the start of every turn.
+#[derive(Clone)]
+enum Guess {
+    Unchanged,
+    /// `seen` covers its first value and what the last pass left in it.
+    Varies {
+        bounds: Bounds,
+        seen: Bounds,
+    },
+    Parts(Vec<Guess>),
+}
+
+#[derive(Default)]
+struct Carried {
+    registers: Vec<Register>,
+    initial: Vec<Operand>,
+}
+
+impl Lowerer<'_> {
+    /// Runs `turn` again and again, until it exits to the join that it is given.
+    pub(super) fn repeat(
+        &mut self,
+        span: Span,
+        turn: &mut dyn FnMut(&mut Self, Join) -> Step<()>,
+    ) -> Step<()> {
+        self.loop_depth += 1;
+        let result = self.settle(span, turn);
+        self.loop_depth -= 1;
+        result
+    }
+
+    fn settle(
+        &mut self,
+        span: Span,
+        turn: &mut dyn FnMut(&mut Self, Join) -> Step<()>,
+    ) -> Step<()> {
+        let (join, mark) = (self.new_join(), self.mark());
+        let mut entry = self.variables(join);
+        let mut guesses = vec![Guess::Unchanged; entry.len()];
+        let mut may_tighten = self.loop_depth == 1 && self.options.bounds;
+        for pass in 0.. {
+            if pass >= MAX_PASSES || self.loop_depth > MAX_CAREFUL_DEPTH {
+                entry.iter().zip(&mut guesses).for_each(|(term, guess)| guess.give_up(term));
+            }
+            let mut carried = Carried::default();
+            let head: Vec<Term> = entry
+                .iter()
+                .zip(&guesses)
+                .map(|(term, guess)| self.assumed(term, guess, &mut carried))
+                .collect();
+            self.spend(carried.registers.len() + head.len() / 16, span)?;
+            self.restore(join, head.clone());
+            self.turns(1, span);
+            let end = match turn(self, join) {
+                Err(Stop::End(end)) => end,
+                Err(error) => return Err(error),
+                Ok(()) => {
+                    let (tail, mut next) = (self.variables(join), Vec::new());
+                    let mut widened = false;
+                    for (position, guess) in guesses.iter_mut().enumerate() {
+                        widened |= self.widen(
+                            guess,
+                            &mut entry[position],
+                            [&head[position], &tail[position]],
+                            &mut next,
+                        );
+                    }
+                    if widened || (std::mem::take(&mut may_tighten) && Guess::tighten(&mut guesses))
+                    {
+                        self.rewind(mark);
+                        continue;
+                    }
+                    End::Yield(next)
+                }
+            };
+            let (body, exits) = (self.close(mark, end), self.take_exits(join, mark));
+            let results =
+                if exits.is_empty() { Vec::new() } else { self.merge(join, mark, &exits, span)?.0 };
+            self.tally.loops += 1;
+            self.push(
+                Op::Loop {
+                    label: join.label,
+                    carried: carried.registers,
+                    initial: carried.initial,
+                    results,
+                    body,
+                },
+                span,
+            );
+            if exits.is_empty() {
+                break;
+            }
+            return Ok(());
+        }
+        at(span, Err(Fault::TooManyTurns))
+    }
+
+    fn assumed(&mut self, entry: &Term, guess: &Guess, carried: &mut Carried) -> Term {
+        match guess {
+            Guess::Unchanged => entry.clone(),
+            Guess::Parts(parts) => Term::rebuilt(
+                entry
+                    .items()
+                    .iter()
+                    .zip(parts)
+                    .map(|(item, part)| self.assumed(item, part, carried))
+                    .collect(),
+            ),
+            Guess::Varies { bounds, .. } => {
+                let register = self.register(*bounds);
+                carried.registers.push(register);
+                carried.initial.push(entry.operand());
+                Term::Scalar(Operand::Register(register))
+            }
+        }
+    }
+
+    /// Makes a guess cover what a turn left, and says whether it had to change. Adds the values of
+    /// what varies to `next`.
+    fn widen(
+        &self,
+        guess: &mut Guess,
+        entry: &mut Term,
+        [head, tail]: [&Term; 2],
+        next: &mut Vec<Operand>,
+    ) -> bool {
+        if matches!(guess, Guess::Unchanged) && (head.is_same(tail) || matches!(tail, Term::Unset))
+        {
+            return false;
+        } else if matches!(entry, Term::Unset) {
+            *entry = self.placeholder(tail);
+            return true;
+        } else if let Some(length) = entry.length() {
+            let mut parts = match std::mem::replace(guess, Guess::Unchanged) {
+                Guess::Parts(parts) => parts,
+                _ => vec![Guess::Unchanged; length],
+            };
+            let mut widened = false;
+            for (position, part) in parts.iter_mut().enumerate() {
+                widened |= self.widen(
+                    part,
+                    &mut entry.item(position),
+                    [&head.item(position), &tail.item(position)],
+                    next,
+                );
+            }
+            *guess = Guess::Parts(parts);
+            return widened;
+        }
+        // What this turn has shown says nothing about the value that the loop starts with.
+        let first = self.bounds_given(&[], entry.operand());
+        let seen = first.union(self.bounds_of(tail.operand()));
+        let (old, is_new) = match *guess {
+            Guess::Varies { bounds, .. } => (bounds, false),
+            _ if head.operand() == self.settled(tail.operand())
+                || head.operand() == tail.operand() =>
+            {
+                return false;
+            }
+            _ => (first, true),
+        };
+        let low = if seen.low >= old.low {
+            old.low
+        } else if seen.low >= 0 {
+            0
+        } else {
+            i32::MIN
+        };
+        let grows_gently = seen.high <= 1 || (is_new && self.loop_depth == 1);
+        let high = if seen.high <= old.high {
+            old.high
+        } else if grows_gently {
+            seen.high.max(1)
+        } else {
+            i32::MAX
+        };
+        let bounds = if self.options.bounds { Bounds { low, high } } else { Bounds::ANY };
+        *guess = Guess::Varies { bounds, seen };
+        next.push(tail.operand());
+        is_new || bounds != old
+    }
+
+    /// Constants in the shape of a term, which widen no bounds.
+    fn placeholder(&self, like: &Term) -> Term {
+        match like.length() {
+            Some(_) => {
+                Term::rebuilt(like.items().iter().map(|item| self.placeholder(item)).collect())
+            }
+            None => Term::constant(self.bounds_of(like.operand()).low),
+        }
+    }
+}
+
+impl Guess {
+    fn give_up(&mut self, entry: &Term) {
+        match entry {
+            Term::Fixed(_) | Term::Unset => {}
+            Term::Scalar(_) => *self = Self::Varies { bounds: Bounds::ANY, seen: Bounds::ANY },
+            Term::Many(_) => {
+                let items = entry.items();
+                let mut parts = match std::mem::replace(self, Self::Unchanged) {
+                    Self::Parts(parts) => parts,
+                    _ => vec![Self::Unchanged; items.len()],
+                };
+                parts.iter_mut().zip(&items).for_each(|(part, item)| part.give_up(item));
+                *self = Self::Parts(parts);
+            }
+        }
+    }
+
+    /// Takes back the widening that the loop's own tests have shown to be needless, and says
+    /// whether there was any.
+    fn tighten(guesses: &mut [Self]) -> bool {
+        let mut tightened = false;
+        for guess in guesses {
+            match guess {
+                Self::Varies { bounds, seen } if seen.width() < bounds.width() / 2 => {
+                    (*bounds, tightened) = (*seen, true)
+                }
+                Self::Parts(parts) => tightened |= Self::tighten(parts),
+                _ => {}
+            }
+        }
+        tightened
+    }
+}

@@ -1,0 +1,224 @@
+//! The syntax tree: a file as it was written, with no name resolved.
+
+use houserule_dice::Roll;
+
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+/// Names joined by dots: `old.hero.reflexes`. Never empty.
+#[derive(Clone, Debug)]
+pub struct Path(pub Vec<Name>);
+
+impl Path {
+    pub fn last(&self) -> &Name {
+        &self.0[self.0.len() - 1]
+    }
+
+    pub fn span(&self) -> Span {
+        self.0[0].span.to(self.last().span)
+    }
+
+    pub fn text(&self) -> String {
+        self.0.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join(".")
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct File {
+    /// The `##` lines that open the file, before a blank line.
+    pub description: String,
+    pub declarations: Vec<Declaration>,
+}
+
+#[derive(Debug)]
+pub struct Declaration {
+    pub kind: DeclarationKind,
+    pub description: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum DeclarationKind {
+    Use { target: UseTarget, alias: Option<Name> },
+    Enum { name: Name, members: Vec<Name> },
+    Record { name: Name, fields: Vec<Field> },
+    Definition(Definition),
+    House { name: Name, parts: Vec<Declaration> },
+    Stack { name: Name, houses: Vec<Path> },
+    Title(String),
+    Compare(Vec<Vec<Path>>),
+    Sweep { target: Path, values: SweepValues },
+    Only(Expr),
+    Trials(u64),
+    Seed(u64),
+    Method(Name),
+    Trial(Expr),
+    Check { name: String, claim: Expr, within: Option<Expr>, filter: Option<Expr> },
+    Chart { kind: Name, title: Option<String>, settings: Vec<(Name, Expr)> },
+}
+
+#[derive(Debug)]
+pub enum UseTarget {
+    Book(Name),
+    File(Name),
+}
+
+#[derive(Debug)]
+pub enum SweepValues {
+    Written(Expr),
+    Roster { record: Path, file: Name },
+}
+
+/// A rule or a parameter.
+#[derive(Debug)]
+pub struct Definition {
+    pub name: Path,
+    pub replaces: bool,
+    /// `None` for a parameter.
+    pub arguments: Option<Vec<Field>>,
+    /// From the keyword to just before the body.
+    pub head: Span,
+    pub body: Expr,
+}
+
+/// A record's field or a rule's argument.
+#[derive(Debug)]
+pub struct Field {
+    pub name: Name,
+    pub is_var: bool,
+    pub annotation: Option<TypeName>,
+    pub default: Option<Expr>,
+    pub description: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct TypeName {
+    /// How many `[ ]` stand around the name.
+    pub lists: usize,
+    pub path: Path,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+/// Runs of one operator, and of `else if`, are lists, so that a long run is not a deep tree.
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Int(i32),
+    Real(f64),
+    Bool(bool),
+    Text(String),
+    Name(String),
+    Base,
+    Field(Box<Expr>, Name),
+    Index(Box<Expr>, Box<Expr>),
+    Call(Box<Expr>, Vec<Argument>),
+    List(Vec<Argument>),
+    Comprehension(Box<Generator>),
+    Generator(Box<Generator>),
+    Roll(Box<Roll<Expr>>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Chain(Box<Expr>, Vec<(Operator, Expr)>),
+    Compare(Box<Expr>, Relation, Box<Expr>),
+    In(Box<Expr>, Box<Expr>),
+    Logic(Logic, Vec<Expr>),
+    Range { from: Box<Expr>, to: Box<Expr>, step: Option<Box<Expr>> },
+    Trend { quantity: Box<Expr>, rises: bool, along: Path },
+    If { branches: Vec<(Expr, Expr)>, otherwise: Option<Box<Expr>> },
+    Match(Box<Expr>, Vec<Arm>),
+    Block(Vec<Expr>),
+    Let { name: Name, is_var: bool, value: Box<Expr> },
+    Assign { target: Box<Expr>, operator: Option<Operator>, value: Box<Expr> },
+    For { name: Name, source: Box<Expr>, body: Box<Expr> },
+    While(Box<Expr>, Box<Expr>),
+    Break,
+    Continue,
+    Return(Option<Box<Expr>>),
+    Require(Box<Expr>, String),
+    Note(Vec<NotePart>),
+    Measure { name: Name, at: Option<Box<Expr>>, value: Box<Expr>, description: String },
+}
+
+pub use crate::query::Relation;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Logic {
+    And,
+    Or,
+}
+
+/// An argument of a call or an item of a list, with its name or label if it has one.
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub name: Option<Name>,
+    pub is_var: bool,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Generator {
+    pub item: Expr,
+    pub clauses: Vec<(Name, Expr)>,
+    pub filter: Option<Expr>,
+    pub key: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Arm {
+    pub patterns: Vec<(Pattern, Span)>,
+    pub body: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    Range(i32, i32),
+    Bool(bool),
+    /// `_`, an enum's member or a new name.
+    Path(Path),
+}
+
+#[derive(Clone, Debug)]
+pub enum NotePart {
+    Text(String),
+    Value(Expr),
+}
+
+impl Expr {
+    /// The names of `a.b.c`, if that is all it is.
+    pub fn path(&self) -> Option<Path> {
+        match &self.kind {
+            ExprKind::Name(text) => Some(Path(vec![Name { text: text.clone(), span: self.span }])),
+            ExprKind::Field(owner, name) => {
+                let mut path = owner.path()?;
+                path.0.push(name.clone());
+                Some(path)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl File {
+    pub fn has_trial(&self) -> bool {
+        self.declarations.iter().any(|each| matches!(each.kind, DeclarationKind::Trial(_)))
+    }
+}

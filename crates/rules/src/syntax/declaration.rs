@@ -1,0 +1,262 @@
+//! A file and its declarations.
+
+use super::ast::{Declaration, DeclarationKind, Definition, Expr, Field, File, Name, Path};
+use super::ast::{SweepValues, TypeName, UseTarget};
+use super::habits::{self, DECLARATIONS};
+use super::lexer::{RESERVED, Token};
+use super::parser::{Parser, description_line};
+use crate::source::{Checked, Problem, error};
+
+impl Parser<'_> {
+    pub fn file(mut self) -> Checked<File> {
+        let declarations = self.entries(false, |parser| parser.described(Self::declaration))?;
+        if self.token != Token::End {
+            return Err(error(self.span, "this `}` closes nothing")
+                .hint("remove it, or add the missing `{`"));
+        }
+        let mut lines = self.lexer.text.trim_start().lines().peekable();
+        let opening: Vec<&str> = std::iter::from_fn(|| lines.next_if(|line| line.starts_with('#')))
+            .filter_map(description_line)
+            .collect();
+        let stands_alone = lines.next().is_none_or(|line| line.trim().is_empty());
+        let description = if stands_alone { opening.join("\n") } else { String::new() };
+        Ok(File { description, declarations })
+    }
+
+    fn described(
+        &mut self,
+        read: fn(&mut Self) -> Checked<DeclarationKind>,
+    ) -> Checked<Declaration> {
+        let (start, description) = (self.span, self.description());
+        let kind = read(self)?;
+        Ok(Declaration { kind, description, span: start.to(self.previous) })
+    }
+
+    fn declaration(&mut self) -> Checked<DeclarationKind> {
+        let word = match self.token {
+            Token::Word("rule" | "param") => return self.definition(false),
+            Token::Word(word) if DECLARATIONS.contains(&word) => word,
+            _ => return Err(self.not_a_declaration()),
+        };
+        self.advance()?;
+        Ok(match word {
+            "title" => DeclarationKind::Title(self.text("a title")?.text),
+            "use" => self.import()?,
+            "replace" => self.definition(true)?,
+            "house" => self.house()?,
+            "enum" => DeclarationKind::Enum {
+                name: self.name("an enum's name")?,
+                members: self.braced(true, |parser| parser.name("a member's name"))?,
+            },
+            "record" => DeclarationKind::Record {
+                name: self.name("a record's name")?,
+                fields: self.braced(true, |parser| parser.field("a field's name"))?,
+            },
+            "compare" => DeclarationKind::Compare(self.variants()?),
+            "sweep" => self.sweep()?,
+            "only" => DeclarationKind::Only(self.expression()?),
+            "trials" => DeclarationKind::Trials(self.whole_number()?),
+            "seed" => DeclarationKind::Seed(self.whole_number()?),
+            "method" => DeclarationKind::Method(self.name("`sample`, `exact`, `auto` or `both`")?),
+            "trial" => DeclarationKind::Trial(self.block()?),
+            "check" => self.check()?,
+            _ => self.chart()?,
+        })
+    }
+
+    fn not_a_declaration(&self) -> Problem {
+        let word = self.written(self.span);
+        let hint = match word {
+            "where" => Some("to leave out points, write `only attack >= 2`".to_owned()),
+            "new" => Some("`new` belongs inside a `house`; here, leave it out".to_owned()),
+            "let" | "var" => Some("outside a block, write `param name = 5`".to_owned()),
+            _ if self.peek() == Token::Symbol("=") => Some(format!("write `param {word} = …`")),
+            _ if RESERVED.contains(&word) && !["and", "or"].contains(&word) => {
+                Some("statements belong inside `trial { … }` or a rule".to_owned())
+            }
+            _ if self.token == Token::Roll => habits::word("output"),
+            _ => habits::word(word),
+        };
+        match hint {
+            Some(hint) => {
+                error(self.span, format!("a declaration cannot start with `{word}`")).hint(hint)
+            }
+            None => self.unexpected("a declaration").choose(word, DECLARATIONS),
+        }
+    }
+
+    fn import(&mut self) -> Checked<DeclarationKind> {
+        let target = match self.token {
+            Token::Text(_) => UseTarget::File(self.text("a file's name")?),
+            _ => UseTarget::Book(self.name("a rulebook's name")?),
+        };
+        if self.at(".") {
+            return Err(error(self.span, "a file's name stands in double quotes")
+                .hint("write `use \"table.rules\"`"));
+        }
+        let alias = if self.eat("as")? { Some(self.name("a name")?) } else { None };
+        Ok(DeclarationKind::Use { target, alias })
+    }
+
+    fn definition(&mut self, replaces: bool) -> Checked<DeclarationKind> {
+        let start = self.span;
+        let is_rule = self.eat("rule")?;
+        if !is_rule && !self.eat("param")? {
+            return Err(self.unexpected("`rule` or `param`"));
+        }
+        let name = self.path(if is_rule { "a rule's name" } else { "a parameter's name" })?;
+        if is_rule && !self.at("(") {
+            let hint = format!("write `rule {}() = …`", name.text());
+            return Err(error(name.span(), "a rule has brackets after its name").hint(hint));
+        }
+        let argument = |parser: &mut Self| parser.field("an argument's name");
+        let arguments = if is_rule { Some(self.listed("(", argument)?) } else { None };
+        let head = start.to(self.previous);
+        let body = if self.eat_joining("=")? {
+            self.expression()?
+        } else if is_rule && (self.at("{") || self.peek() == Token::Symbol("{")) {
+            self.block()?
+        } else {
+            return Err(self.unexpected(if is_rule { "`=` or `{`" } else { "`=`" }));
+        };
+        Ok(DeclarationKind::Definition(Definition { name, replaces, arguments, head, body }))
+    }
+
+    fn field(&mut self, what: &str) -> Checked<Field> {
+        let (start, description) = (self.span, self.description());
+        let is_var = self.eat("var")?;
+        let name = self.name(what)?;
+        let annotation = if self.eat(":")? { Some(self.type_name()?) } else { None };
+        let default = if self.eat_joining("=")? { Some(self.expression()?) } else { None };
+        Ok(Field { name, is_var, annotation, default, description, span: start.to(self.previous) })
+    }
+
+    fn type_name(&mut self) -> Checked<TypeName> {
+        if self.at("[") {
+            let inner = self.bracketed("[", Self::type_name)?;
+            return Ok(TypeName { lists: inner.lists + 1, ..inner });
+        }
+        let path = self
+            .path("a type")
+            .map_err(|problem| problem.hint("a default follows `=`, as in `skill = 8`"))?;
+        Ok(TypeName { lists: 0, path })
+    }
+
+    fn house(&mut self) -> Checked<DeclarationKind> {
+        let name = self.name("a house rule's name")?;
+        if self.eat_joining("=")? {
+            return Ok(DeclarationKind::Stack { name, houses: self.stack()? });
+        }
+        let part = |parser: &mut Self| {
+            if parser.at("replace") {
+                return Err(error(parser.span, "a house rule's rules replace others already")
+                    .hint("leave out `replace`"));
+            }
+            let is_new = parser.eat("new")?;
+            parser.definition(!is_new)
+        };
+        let parts = self.braced(true, |parser| parser.described(part))?;
+        Ok(DeclarationKind::House { name, parts })
+    }
+
+    pub fn stack(&mut self) -> Checked<Vec<Path>> {
+        let mut houses = vec![self.path("a house rule's name")?];
+        while self.eat_joining("+")? {
+            houses.push(self.path("a house rule's name")?);
+        }
+        Ok(houses)
+    }
+
+    pub fn variants(&mut self) -> Checked<Vec<Vec<Path>>> {
+        let mut variants = vec![self.stack()?];
+        while self.eat(",")? {
+            let line_end = (self.token.clone(), self.span);
+            self.skip_line_ends()?;
+            if !self.names_a_variant() {
+                (self.token, self.span) = line_end;
+                break;
+            }
+            variants.push(self.stack()?);
+        }
+        Ok(variants)
+    }
+
+    /// After a comma: whether a variant follows, rather than the next declaration.
+    fn names_a_variant(&self) -> bool {
+        let continues = matches!(
+            self.peek(),
+            Token::LineEnd | Token::End | Token::Symbol("," | "+" | "." | ";")
+        );
+        match self.token {
+            Token::Word(word) => continues || !DECLARATIONS.contains(&word),
+            Token::End | Token::Symbol(";") => false,
+            _ => true,
+        }
+    }
+
+    fn sweep(&mut self) -> Checked<DeclarationKind> {
+        let target = self.path("a parameter's name")?;
+        let record = if self.eat(":")? { Some(self.path("a record's name")?) } else { None };
+        self.expect("in").map_err(|problem| problem.hint("write `sweep armour in 10..20`"))?;
+        let values = match record {
+            Some(record) => SweepValues::Roster { record, file: self.text("a CSV file's name")? },
+            None => SweepValues::Written(self.expression()?),
+        };
+        if self.at(",") {
+            return Err(error(self.span, "a sweep's values stand in square brackets")
+                .hint("write `sweep armour in [2, 5]`"));
+        }
+        Ok(DeclarationKind::Sweep { target, values })
+    }
+
+    fn whole_number(&mut self) -> Checked<u64> {
+        let value = match self.token {
+            Token::Int(value) => value,
+            Token::Real(value) if value.fract() == 0.0 && value < 1e19 => value as u64,
+            _ => return Err(self.unexpected("a whole number")),
+        };
+        self.advance()?;
+        if self.at(",") {
+            return Err(error(self.span, "a number takes no commas").hint("write `200_000`"));
+        }
+        Ok(value)
+    }
+
+    fn check(&mut self) -> Checked<DeclarationKind> {
+        let usage = |problem: Problem| {
+            problem.or_hint(Some("write `check \"crits stay rare\": critical < 10%`"))
+        };
+        let name = self.text("the check's name").map_err(usage)?.text;
+        self.expect(":").map_err(usage)?;
+        let claim = self.of_results()?;
+        let (mut within, mut filter) = (None, None);
+        loop {
+            if within.is_none() && self.eat_continuing("within")? {
+                within = Some(self.of_results()?);
+            } else if filter.is_none() && self.eat_continuing("where")? {
+                filter = Some(self.expression()?);
+            } else {
+                return Ok(DeclarationKind::Check { name, claim, within, filter });
+            }
+        }
+    }
+
+    fn chart(&mut self) -> Checked<DeclarationKind> {
+        let kind = self.name("a kind of chart, such as `line`")?;
+        let title = match self.token {
+            Token::Text(_) => Some(self.text("a title")?.text),
+            _ => None,
+        };
+        Ok(DeclarationKind::Chart { kind, title, settings: self.braced(true, Self::chart_setting)? })
+    }
+
+    fn chart_setting(&mut self) -> Checked<(Name, Expr)> {
+        let name = self.name("a setting, such as `x`")?;
+        if !self.eat_joining(":")? {
+            return Err(error(name.span, "a colon follows a chart's setting")
+                .hint(format!("write `{}: …`", name.text)));
+        }
+        let value = if name.text == "where" { self.expression()? } else { self.of_results()? };
+        Ok((name, value))
+    }
+}

@@ -1,0 +1,76 @@
+//! Our spelling of what people write out of habit from other languages and dice rollers.
+
+use super::lexer::RESERVED;
+
+pub const DECLARATIONS: [&str; 17] = [
+    "title", "use", "param", "rule", "house", "replace", "enum", "record", "compare", "sweep",
+    "only", "trials", "seed", "method", "trial", "check", "chart",
+];
+
+/// A hint for a word that means something in another language, or is ours in other capitals.
+pub fn word(word: &str) -> Option<String> {
+    let lower = word.to_lowercase();
+    if lower != word && (RESERVED.contains(&&*lower) || DECLARATIONS.contains(&&*lower)) {
+        return Some(format!("keywords are in small letters: write `{lower}`"));
+    }
+    let hint = match lower.as_str() {
+        "elif" | "elsif" | "elseif" => "write `else if`",
+        "def" | "fn" | "func" | "function" | "fun" | "sub" => {
+            "a rule is written `rule name(a, b) = …`"
+        }
+        "output" | "print" | "println" | "echo" => {
+            "write `trial { measure result = 3d6 }`, or ask `houserule odds \"3d6\"`"
+        }
+        "import" | "include" | "from" => "write `use tekumel` or `use \"table.rules\"`",
+        "const" | "parameter" | "set" => "write `param name = 5`, or `let name = 5` in a block",
+        "struct" | "class" => "write `record Fighter { skill = 8 }`",
+        "switch" | "case" | "when" => "write `match d6 { 1 => …, _ => … }`",
+        "then" | "do" | "end" | "endif" => "a block stands in braces: `if hit { … } else { … }`",
+        "loop" | "repeat" | "foreach" | "until" => {
+            "write `for i in 1..10 { … }` or `while … { … }`"
+        }
+        "range" => "write `1..10`, which includes both ends",
+        "assert" => "write `require condition, \"message\"`",
+        "mut" => "write `var name = …`",
+        "mod" => "write `%` for the remainder",
+        "is" => "write `==`",
+        "yes" | "no" => "write `true` or `false`",
+        "floor" | "ceil" | "round" => "`/` rounds down, and `div_up(a, b)` rounds up",
+        "length" => "write `len(list)`",
+        "sort" => "write `sorted(list)`, which gives the highest first",
+        "random" | "rand" | "randint" | "choice" => "write `d6`, or `pick([1, 1, 2])`",
+        "highest" | "lowest" => "write `4d6kh3` to keep the highest three, or `kl3` for the lowest",
+        "explode" => "write `d6!`",
+        "df" => "a Fudge die is `dF`",
+        _ => return None,
+    };
+    Some(hint.to_owned())
+}
+
+/// A hint for the symbols at the start of `text`.
+pub fn symbols(text: &str) -> Option<&'static str> {
+    const HABITS: [(&str, &str); 21] = [
+        ("//", "a comment starts with `#`, and `/` already rounds down"),
+        ("/*", "a comment starts with `#`"),
+        ("\\", "a comment starts with `#`; a line continues after an operator or a comma"),
+        ("&", "write `and`"),
+        ("||", "write `or`"),
+        ("===", "write `==`"),
+        ("!==", "write `!=`"),
+        ("<>", "write `!=`"),
+        ("=<", "write `<=`"),
+        ("!", "write `not`; to explode a die, put `!` right after it, as in `d6!`"),
+        ("**", "there is no power operator: multiply instead"),
+        ("^", "there is no power operator: multiply instead"),
+        ("++", "write `+= 1`"),
+        ("*=", "write `x = x * …`"),
+        ("/=", "write `x = x / …`"),
+        (":=", "write `let name = …`"),
+        ("->", "a `match` arm takes `=>`, and a rule's result needs no type"),
+        ("?", "write `if condition { a } else { b }`"),
+        ("'", "text stands in double quotes"),
+        ("..=", "write `1..10`, which includes both ends"),
+        ("@", "write the name alone; for one die of a pool, write `dice(3d6)[1]`"),
+    ];
+    HABITS.iter().find(|(habit, _)| text.starts_with(habit)).map(|(_, hint)| *hint)
+}

@@ -1,0 +1,13 @@
+//! Text to a syntax tree.
+
+pub(crate) mod ast;
+mod declaration;
+mod expression;
+pub(crate) mod habits;
+mod lexer;
+mod notation;
+mod parser;
+pub(crate) mod pasted;
+mod statement;
+
+pub(crate) use parser::Parser;

@@ -1,0 +1,262 @@
+//! Dice notation, which allows no spaces and so is read from the text rather than from tokens.
+
+use houserule_dice::{Comparison, Explode, Faces, Keep, Reroll, Roll, Sides};
+
+use super::ast::{Expr, ExprKind};
+use super::lexer::{Token, digits_length, is_word_character, too_large, word_length};
+use super::parser::Parser;
+use crate::source::{Checked, Problem, Span, error};
+
+/// Longest first.
+const MODIFIERS: [&str; 10] = ["ro", "rr", "kh", "kl", "dh", "dl", "cs", "k", "d", "r"];
+
+fn strip<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.get(..prefix.len())?.eq_ignore_ascii_case(prefix).then(|| &text[prefix.len()..])
+}
+
+/// Whether the text can follow a count: `d6`, `d(`, `k3`.
+pub fn follows_count(text: &str) -> bool {
+    let number =
+        |rest: &str| rest.starts_with(|first: char| first.is_ascii_digit() || first == '(');
+    strip(text, "d").is_some_and(|rest| number(rest) || rest.starts_with(['%', 'F', 'f']))
+        || strip(text, "k").is_some_and(number)
+}
+
+/// Whether a roll starts here. Without a count, the whole word must read as dice.
+pub fn starts_roll(text: &str) -> bool {
+    let count = digits_length(text);
+    if count > 0 {
+        return follows_count(&text[count..]);
+    }
+    let Some(sides) = strip(text, "d") else { return false };
+    let sides_length = match sides.chars().next() {
+        Some('(' | '%') => return true,
+        Some('F') => 1,
+        Some('0'..='9') => digits_length(sides),
+        _ => return false,
+    };
+    let mut rest = &sides[sides_length..word_length(sides)];
+    while let Some(after) = MODIFIERS.iter().find_map(|word| strip(rest, word)) {
+        rest = &after[digits_length(after)..];
+    }
+    rest.is_empty()
+}
+
+struct Notation<'p, 'a> {
+    parser: &'p mut Parser<'a>,
+    start: usize,
+    at: usize,
+}
+
+impl Parser<'_> {
+    /// Reads a roll that starts at the token, or whose count in parentheses has just been read.
+    pub(super) fn roll(&mut self, count: Option<Expr>) -> Checked<Expr> {
+        let at = self.span.start as usize;
+        let start = count.as_ref().map_or(at, |count| count.span.start as usize);
+        let mut notation = Notation { parser: self, start, at };
+        let roll = notation.roll(count)?;
+        let span = notation.span();
+        self.token = Token::Roll;
+        self.resume_after(span)?;
+        Ok(Expr { kind: ExprKind::Roll(Box::new(roll)), span })
+    }
+}
+
+impl<'a> Notation<'_, 'a> {
+    fn rest(&self) -> &'a str {
+        &self.parser.lexer.text[self.at..]
+    }
+
+    fn span(&self) -> Span {
+        self.parser.lexer.span(self.start, self.at)
+    }
+
+    fn so_far(&self) -> &'a str {
+        self.parser.written(self.span())
+    }
+
+    fn eat(&mut self, prefix: &str) -> bool {
+        let found = strip(self.rest(), prefix).is_some();
+        self.at += if found { prefix.len() } else { 0 };
+        found
+    }
+
+    fn literal(&self, value: i32) -> Expr {
+        Expr { kind: ExprKind::Int(value), span: self.span() }
+    }
+
+    fn refuse(&self, message: impl Into<String>) -> Problem {
+        let rest = self.rest();
+        let more =
+            rest.find(|c| !is_word_character(c) && !"!<>=".contains(c)).unwrap_or(rest.len());
+        error(self.parser.lexer.span(self.start, self.at + more), message)
+    }
+
+    fn number(&mut self) -> Checked<Option<Expr>> {
+        if self.rest().starts_with('(') {
+            self.parser.resume_after(self.span())?;
+            let inner = self.parser.inside("(", Parser::expression)?;
+            self.at = self.parser.span.end as usize;
+            return Ok(Some(inner));
+        }
+        let digits = &self.rest()[..digits_length(self.rest())];
+        let span = self.parser.lexer.span(self.at, self.at + digits.len());
+        self.at += digits.len();
+        if digits.is_empty() {
+            return Ok(None);
+        }
+        let value = digits.replace('_', "").parse().map_err(|_| too_large(span))?;
+        Ok(Some(Expr { kind: ExprKind::Int(value), span }))
+    }
+
+    fn required_number(&mut self) -> Checked<Expr> {
+        self.number()?.ok_or_else(|| {
+            let so_far = self.so_far();
+            self.refuse(format!("a number must follow `{so_far}`"))
+                .hint(format!("write `{so_far}1`, or `{so_far}(name)` for one that is computed"))
+        })
+    }
+
+    fn roll(&mut self, count: Option<Expr>) -> Checked<Roll<Expr>> {
+        let count = match count {
+            Some(count) => count,
+            None => self.number()?.unwrap_or_else(|| self.literal(1)),
+        };
+        let mut roll = Roll::plain(count, self.literal(10));
+        if self.eat("k") {
+            roll.explode = Some(Explode { compound: true, faces: None });
+            roll.keep = Some((Keep::Highest, self.required_number()?));
+        } else {
+            self.eat("d");
+            roll.sides = self.sides()?;
+        }
+        while self.modifier(&mut roll)? {}
+        if self.rest().starts_with(is_word_character) {
+            return Err(self.unknown_modifier());
+        }
+        Ok(roll)
+    }
+
+    fn sides(&mut self) -> Checked<Sides<Expr>> {
+        if self.eat("f") {
+            return Ok(Sides::Fudge);
+        }
+        if !self.eat("%") {
+            return Ok(Sides::Numbered(self.required_number()?));
+        }
+        if self.rest().starts_with(|next: char| next.is_ascii_digit() || next == '(') {
+            return Err(self.refuse("`d%` followed by a number has two readings")
+                .hint("for a remainder of the percentile die write `d% % 2`; for one of a value named `d`, `d % 2`"));
+        }
+        Ok(Sides::Numbered(self.literal(100)))
+    }
+
+    /// Reads one modifier, if there is one.
+    fn modifier(&mut self, roll: &mut Roll<Expr>) -> Checked<bool> {
+        let before = self.so_far();
+        let (step, repeated) = if self.rest().starts_with('!') {
+            let Some(explode) = self.explosion()? else { return Ok(false) };
+            ("explodes", roll.explode.replace(explode).is_some())
+        } else {
+            match MODIFIERS.into_iter().find(|word| self.eat(word)) {
+                None => return Ok(false),
+                Some("r") => {
+                    return Err(self
+                        .refuse("dice rollers disagree on what `r` means")
+                        .hint(format!("write `{before}ro1` to reroll a 1 once"))
+                        .hint(format!("write `{before}rr1` to reroll until it is no 1")));
+                }
+                Some(word @ ("ro" | "rr")) => {
+                    let reroll = Reroll { once: word == "ro", faces: self.required_faces()? };
+                    ("rerolls", roll.reroll.replace(reroll).is_some())
+                }
+                Some("cs") => ("counts", roll.successes.replace(self.required_faces()?).is_some()),
+                Some(word) => ("keeps or drops", roll.keep.replace(self.keep(word)?).is_some()),
+            }
+        };
+        if repeated {
+            return Err(self
+                .refuse(format!("this roll {step} twice"))
+                .hint("give each step once; `6k3` already means `6d10!!kh3`"));
+        }
+        Ok(true)
+    }
+
+    fn keep(&mut self, word: &str) -> Checked<(Keep, Expr)> {
+        let keep = match word {
+            "k" | "kh" => Keep::Highest,
+            "kl" => Keep::Lowest,
+            "dh" => Keep::DropHighest,
+            _ => Keep::DropLowest,
+        };
+        if word.len() == 1 {
+            return Ok((keep, self.required_number()?));
+        }
+        Ok((keep, self.number()?.unwrap_or_else(|| self.literal(1))))
+    }
+
+    fn explosion(&mut self) -> Checked<Option<Explode<Expr>>> {
+        let (die, rest) = (self.so_far(), self.rest());
+        if rest.starts_with("!==") || rest.starts_with("!!=") {
+            let readings = match &rest[..3] {
+                "!==" => format!("write `{die}! == …` or `{die} != …`"),
+                _ => format!("write `{die}!! == …` or `{die}! != …`"),
+            };
+            return Err(self
+                .refuse(format!("`{die}{}` has two readings", &rest[..3]))
+                .hint(readings));
+        }
+        if rest.starts_with("!=") {
+            return Ok(None);
+        }
+        self.eat("!");
+        Ok(Some(Explode { compound: self.eat("!"), faces: self.faces()? }))
+    }
+
+    fn faces(&mut self) -> Checked<Option<Faces<Expr>>> {
+        let comparison = if self.eat(">=") || self.eat("≥") {
+            Comparison::AtLeast
+        } else if self.eat("<=") || self.eat("≤") {
+            Comparison::AtMost
+        } else if self.rest().starts_with(['<', '>']) {
+            return Err(self.strict_comparison());
+        } else {
+            return Ok(self.number()?.map(|face| Faces { comparison: Comparison::Exactly, face }));
+        };
+        Ok(Some(Faces { comparison, face: self.required_number()? }))
+    }
+
+    fn required_faces(&mut self) -> Checked<Faces<Expr>> {
+        self.faces()?.ok_or_else(|| {
+            let so_far = self.so_far();
+            self.refuse(format!("`{so_far}` does not say which faces"))
+                .hint(format!("write `{so_far}1`, `{so_far}<=2` or `{so_far}>=5`"))
+        })
+    }
+
+    fn strict_comparison(&self) -> Problem {
+        let (so_far, (sign, after)) = (self.so_far(), self.rest().split_at(1));
+        let face: i64 = after[..digits_length(after)].parse::<i32>().unwrap_or(5).into();
+        let next = if sign == ">" { face + 1 } else { face - 1 };
+        self.refuse(format!("dice rollers disagree on whether `{sign}{face}` includes {face}"))
+            .hint(format!(
+                "write `{so_far}{sign}={face}` to include it, or `{so_far}{sign}={next}` not to"
+            ))
+            .hint(format!("to compare the total, put spaces around `{sign}`"))
+    }
+
+    fn unknown_modifier(&self) -> Problem {
+        let (so_far, word) = (self.so_far(), &self.rest()[..word_length(self.rest())]);
+        let hint = match word.to_lowercase().trim_end_matches(|c: char| c.is_ascii_digit()) {
+            "x" | "e" => format!("write `{so_far}!` to explode, or `{so_far} * 2` to multiply"),
+            "min" | "max" => "write `sum(max(d6, 2) for _ in 1..4)` to bound each die".to_owned(),
+            "s" | "sa" | "sd" => format!("the order of the dice changes no odds: write `{so_far}`"),
+            "f" | "cf" | "df" => {
+                "count failures with `cs<=1`, or look at each die with `dice(…)`".to_owned()
+            }
+            _ => "the modifiers are `ro`, `rr`, `!`, `!!`, `kh`, `kl`, `dh`, `dl` and `cs`"
+                .to_owned(),
+        };
+        self.refuse(format!("`{word}` is not a dice modifier")).hint(hint)
+    }
+}

@@ -1,0 +1,344 @@
+//! The parser's state, and its handling of tokens, brackets and line ends.
+
+use super::ast::{Expr, ExprKind, Name, Path};
+use super::habits;
+use super::lexer::{Lexer, RESERVED, Token};
+use crate::limits::MAX_NESTING;
+use crate::source::{Checked, Problem, Span, error};
+
+pub(crate) struct Parser<'a> {
+    pub(super) lexer: Lexer<'a>,
+    pub(super) token: Token<'a>,
+    pub(super) span: Span,
+    /// The token before this one.
+    pub(super) previous: Span,
+    /// The brackets that are open, innermost last.
+    open: Vec<(&'static str, Span)>,
+    depth: usize,
+    /// In a check or a chart, where numbers may be decimals and percentages.
+    pub(super) of_results: bool,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a str, file: u32) -> Checked<Self> {
+        Self::starting_at(Lexer { text, file }, 0)
+    }
+
+    pub(super) fn starting_at(lexer: Lexer<'a>, start: usize) -> Checked<Self> {
+        let (token, span) = lexer.next(start)?;
+        let previous = lexer.span(start, start);
+        Ok(Self { lexer, token, span, previous, open: Vec::new(), depth: 0, of_results: false })
+    }
+
+    /// Reads the whole text as one thing, such as the value of a flag.
+    pub fn whole<T>(mut self, read: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        self.skip_line_ends()?;
+        let result = read(&mut self)?;
+        self.skip_line_ends()?;
+        if self.token == Token::End { Ok(result) } else { Err(self.unexpected("the end")) }
+    }
+
+    pub(super) fn advance(&mut self) -> Checked<Span> {
+        let span = self.span;
+        self.resume_after(span)?;
+        Ok(span)
+    }
+
+    /// Goes on with the first token after `span`.
+    pub(super) fn resume_after(&mut self, span: Span) -> Checked<()> {
+        if self.token != Token::LineEnd {
+            self.previous = span;
+        }
+        (self.token, self.span) = self.lexer.next(span.end as usize)?;
+        while self.token == Token::LineEnd && self.open.last().is_some_and(|open| open.0 != "{") {
+            (self.token, self.span) = self.lexer.next(self.span.end as usize)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn peek(&self) -> Token<'a> {
+        self.lexer.next(self.span.end as usize).map_or(Token::End, |(token, _)| token)
+    }
+
+    /// Whether the token is this symbol or word.
+    pub(super) fn at(&self, text: &str) -> bool {
+        matches!(self.token, Token::Symbol(token) | Token::Word(token) if token == text)
+    }
+
+    pub(super) fn eat(&mut self, text: &str) -> Checked<bool> {
+        let found = self.at(text);
+        if found {
+            self.advance()?;
+        }
+        Ok(found)
+    }
+
+    /// Eats a token after which the line continues.
+    pub(super) fn eat_joining(&mut self, text: &str) -> Checked<bool> {
+        let found = self.eat(text)?;
+        if found {
+            self.skip_line_ends()?;
+        }
+        Ok(found)
+    }
+
+    /// Eats a word that may stand at the start of a later line.
+    pub(super) fn eat_continuing(&mut self, word: &str) -> Checked<bool> {
+        let (mut token, mut span) = (self.token.clone(), self.span);
+        while token == Token::LineEnd {
+            (token, span) = self.lexer.next(span.end as usize)?;
+        }
+        if token == Token::Word(word) {
+            self.skip_line_ends()?;
+        }
+        self.eat_joining(word)
+    }
+
+    pub(super) fn expect(&mut self, text: &str) -> Checked<()> {
+        if self.eat_joining(text)? { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
+    }
+
+    pub(super) fn skip_line_ends(&mut self) -> Checked<()> {
+        while self.token == Token::LineEnd {
+            self.advance()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn written(&self, span: Span) -> &'a str {
+        &self.lexer.text[span.start as usize..span.end as usize]
+    }
+
+    /// An expression from `start` to the last token read.
+    pub(super) fn finish(&self, start: Span, kind: ExprKind) -> Expr {
+        Expr { kind, span: start.to(self.previous) }
+    }
+
+    pub(super) fn unexpected(&self, wanted: &str) -> Problem {
+        let found = match (&self.token, self.open.last()) {
+            (Token::End, Some((bracket, span))) => return never_closed(bracket, *span),
+            (Token::End, None) => "the end".to_owned(),
+            (Token::LineEnd, _) => "the end of the line".to_owned(),
+            _ => format!("`{}`", self.written(self.span)),
+        };
+        let ended = matches!(self.token, Token::End | Token::LineEnd);
+        let span =
+            if ended { Span { start: self.previous.end, ..self.previous } } else { self.span };
+        error(span, format!("expected {wanted}, but found {found}")).or_hint(self.likely_slip())
+    }
+
+    fn likely_slip(&self) -> Option<String> {
+        let (before, here) = (self.written(self.previous), self.written(self.span));
+        let line =
+            self.lexer.text[..self.span.start as usize].rsplit('\n').next().unwrap_or_default();
+        let opener = line.split_whitespace().next().unwrap_or_default();
+        let is_value = before.ends_with(|last: char| last.is_alphanumeric() || ")]".contains(last));
+        let habit =
+            || habits::word(here).or_else(|| habits::word(before)).or_else(|| habits::word(opener));
+        let hint = match self.token {
+            _ if habit().is_some() => return habit(),
+            Token::Roll | Token::Word("d" | "D" | "k")
+                if is_value && !RESERVED.contains(&before) =>
+            {
+                "write a roll without spaces, and a count that is not a number in parentheses: `3d6`, `(pool)d6`"
+            }
+            Token::Symbol("=") => "to compare, write `==`",
+            Token::Symbol("=>") => "`=>` belongs to `match`; \"at least\" is `>=`",
+            Token::Symbol(":") => "a block stands in braces: `if hit { … }`",
+            Token::Symbol("|") => "write `or`",
+            Token::Word("if") if is_value => "write `if condition { a } else { b }`",
+            Token::Word("x") if is_value => "to multiply, write `*`",
+            Token::Symbol("+" | "*" | "/") | Token::Word("and" | "or") if opener.is_empty() => {
+                "to continue a line, put the operator at the end of the line before"
+            }
+            _ => return None,
+        };
+        Some(hint.to_owned())
+    }
+
+    pub(super) fn name(&mut self, what: &str) -> Checked<Name> {
+        match self.token {
+            Token::Word(word) if RESERVED.contains(&word) => Err(error(
+                self.span,
+                format!("`{word}` is a reserved word, so it cannot be {what}"),
+            )
+            .hint(format!("choose another name, such as `{word}_value`"))),
+            Token::Word(word) => Ok(Name { text: word.to_owned(), span: self.advance()? }),
+            Token::Roll => {
+                let word = self.written(self.span);
+                Err(error(self.span, format!("`{word}` reads as dice, so it cannot be {what}"))
+                    .hint("choose a name that is not a roll, such as `d6_roll`"))
+            }
+            _ => Err(self.unexpected(what)),
+        }
+    }
+
+    pub fn path(&mut self, what: &str) -> Checked<Path> {
+        let mut names = vec![self.name(what)?];
+        while self.eat(".")? {
+            names.push(self.name(what)?);
+        }
+        Ok(Path(names))
+    }
+
+    pub(super) fn text(&mut self, what: &str) -> Checked<Name> {
+        match self.token.clone() {
+            Token::Text(text) => Ok(Name { text, span: self.advance()? }),
+            _ => Err(self.unexpected(&format!("{what} in double quotes"))),
+        }
+    }
+
+    /// Goes one level deeper, until the enclosing [`Parser::nested`] ends.
+    pub(super) fn deepen(&mut self) -> Checked<()> {
+        self.depth += 1;
+        if self.depth > MAX_NESTING {
+            return Err(error(self.span, "this is past the limit of nesting 100 deep")
+                .hint("move the inner part into a rule of its own, or name it with `let`"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn keeping_depth<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
+        let depth = self.depth;
+        let result = read(self);
+        self.depth = depth;
+        result
+    }
+
+    pub(super) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        self.keeping_depth(|parser| {
+            parser.deepen()?;
+            read(parser)
+        })
+    }
+
+    /// Reads an opening bracket and what is inside it, and stops at the closing one.
+    pub(super) fn inside<T>(
+        &mut self,
+        bracket: &'static str,
+        read: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
+        if !self.at(bracket) {
+            return Err(self.unexpected(&format!("`{bracket}`")));
+        }
+        self.open.push((bracket, self.span));
+        let result = self.nested(|parser| {
+            parser.advance()?;
+            read(parser)
+        })?;
+        if !self.at(closer(bracket)) {
+            return Err(self.unclosed());
+        }
+        self.open.pop();
+        Ok(result)
+    }
+
+    fn unclosed(&self) -> Problem {
+        let Some(&(bracket, span)) = self.open.last() else { return self.unexpected("the end") };
+        let between = self.written(Span { start: self.previous.end, end: self.span.start, ..span });
+        if between.contains('\n') && self.likely_slip().is_none() {
+            return never_closed(bracket, span).hint("or is a comma missing at the end of a line?");
+        }
+        self.unexpected(&format!("`{}`", closer(bracket)))
+    }
+
+    pub(super) fn bracketed<T>(
+        &mut self,
+        bracket: &'static str,
+        read: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
+        let result = self.inside(bracket, read)?;
+        self.advance()?;
+        Ok(result)
+    }
+
+    /// Entries between commas, in `( )` or `[ ]`.
+    pub(super) fn listed<T>(
+        &mut self,
+        bracket: &'static str,
+        mut read: impl FnMut(&mut Self) -> Checked<T>,
+    ) -> Checked<Vec<T>> {
+        self.bracketed(bracket, |parser| {
+            let mut entries = Vec::new();
+            while !parser.at(closer(bracket)) {
+                entries.push(read(parser)?);
+                if !parser.eat(",")? {
+                    break;
+                }
+            }
+            Ok(entries)
+        })
+    }
+
+    /// Entries in `{ }`, between line ends, semicolons and, if allowed, commas.
+    pub(super) fn braced<T>(
+        &mut self,
+        commas: bool,
+        read: impl FnMut(&mut Self) -> Checked<T>,
+    ) -> Checked<Vec<T>> {
+        if self.token == Token::LineEnd && self.peek() == Token::Symbol("{") {
+            self.advance()?;
+        }
+        self.bracketed("{", |parser| parser.entries(commas, read))
+    }
+
+    pub(super) fn entries<T>(
+        &mut self,
+        commas: bool,
+        mut read: impl FnMut(&mut Self) -> Checked<T>,
+    ) -> Checked<Vec<T>> {
+        let separates = |parser: &Self| {
+            parser.token == Token::LineEnd || parser.at(";") || (commas && parser.at(","))
+        };
+        let ends = |parser: &Self| parser.token == Token::End || parser.at("}");
+        let mut entries = Vec::new();
+        loop {
+            while separates(self) {
+                self.advance()?;
+            }
+            if ends(self) {
+                return Ok(entries);
+            }
+            entries.push(read(self)?);
+            if !separates(self) && !ends(self) {
+                return Err(self.unexpected("the end of the line"));
+            }
+        }
+    }
+
+    pub(super) fn innermost_bracket(&self) -> Option<(&'static str, Span)> {
+        self.open.last().copied()
+    }
+
+    /// The `##` lines right above the token, if it starts its line.
+    pub(super) fn description(&self) -> String {
+        let before = self.lexer.text[..self.span.start as usize]
+            .trim_end_matches(|c: char| c != '\n' && c.is_whitespace());
+        let Some(above) = before.strip_suffix('\n') else { return String::new() };
+        let comments = above.rsplit('\n').take_while(|line| line.trim_start().starts_with('#'));
+        let mut lines: Vec<&str> = comments.filter_map(description_line).collect();
+        lines.reverse();
+        lines.join("\n")
+    }
+}
+
+pub(super) fn description_line(line: &str) -> Option<&str> {
+    let text = line.trim().strip_prefix("##").filter(|text| !text.starts_with('#'))?;
+    Some(text.strip_prefix(char::is_whitespace).unwrap_or(text))
+}
+
+fn closer(bracket: &str) -> &'static str {
+    match bracket {
+        "(" => ")",
+        "[" => "]",
+        _ => "}",
+    }
+}
+
+pub(super) fn never_closed(bracket: &str, span: Span) -> Problem {
+    error(span, format!("this `{bracket}` is never closed"))
+        .hint(format!("add the missing `{}`", closer(bracket)))
+}

@@ -1,0 +1,418 @@
+//! The checked tree: every name resolved, every expression typed, and shorthand spelt out.
+
+use std::sync::Arc;
+
+use houserule_dice::Roll;
+
+use crate::outline::{Measure, MeasureKind};
+use crate::program::Binary;
+use crate::source::{Checked, Sources, Span, error};
+use crate::syntax::ast::Name;
+use crate::value::Value;
+
+/// A position in [`Tree::items`].
+pub type ItemId = usize;
+/// A position in [`Tree::bodies`].
+pub type BodyId = usize;
+/// A position in [`Tree::houses`].
+pub type HouseId = usize;
+/// A position among the names that are in scope, arguments first.
+pub type Local = usize;
+
+#[derive(Debug, Default)]
+pub struct Tree {
+    pub sources: Sources,
+    pub enums: Vec<Enum>,
+    pub records: Vec<Record>,
+    pub items: Vec<Item>,
+    pub bodies: Vec<Body>,
+    pub houses: Vec<House>,
+    /// The `replace` declarations, in the order in which they apply.
+    pub replacements: Vec<BodyId>,
+    pub measures: Vec<Measure>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Type {
+    Int,
+    Bool,
+    Enum(usize),
+    Record(usize),
+    List(Arc<Type>),
+    /// Of a statement.
+    Nothing,
+    /// Of `return` and the like, and of the items of `[]`. It fits wherever a value is wanted.
+    Never,
+}
+
+#[derive(Debug)]
+pub struct Enum {
+    pub name: String,
+    pub members: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Record {
+    pub name: String,
+    pub fields: Vec<Field>,
+    /// Zero in every field, if all are ints or such records.
+    pub zero: Option<Value>,
+    /// How deeply lists and records are nested in it.
+    pub depth: usize,
+}
+
+/// A record's field or a rule's argument.
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub name: String,
+    pub ty: Type,
+    pub is_var: bool,
+    /// An argument's default sees the arguments before it.
+    pub default: Option<BodyId>,
+}
+
+/// A rule or a parameter, whichever body a variant gives it.
+#[derive(Debug)]
+pub struct Item {
+    /// With the names given by `as` in front.
+    pub name: String,
+    pub is_rule: bool,
+    pub span: Span,
+    pub arguments: Vec<Field>,
+    pub ty: Type,
+    pub original: BodyId,
+}
+
+/// One version of a rule or a parameter, a default, the trial, or an expression of a declaration.
+#[derive(Debug)]
+pub struct Body {
+    pub expr: Expr,
+    pub item: Option<ItemId>,
+    pub house: Option<HouseId>,
+    /// Of the name in its declaration.
+    pub span: Span,
+    pub description: String,
+    pub uses: Vec<(Use, Span)>,
+    /// Where it first rolls dice itself.
+    pub roll: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Use {
+    Item(ItemId),
+    /// What the enclosing body replaces.
+    Base,
+    Body(BodyId),
+}
+
+#[derive(Debug)]
+pub struct House {
+    pub name: String,
+    pub description: String,
+    pub replacements: Vec<BodyId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: Kind,
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Constant(Value),
+    Local(Local),
+    Parameter(Use),
+    /// The body of a parameter that only a sweep declares.
+    Unset,
+    Call(Box<Call>),
+    /// A new record, or a changed copy of `base`. The fields are in the order written.
+    Record {
+        base: Option<Box<Expr>>,
+        fields: Vec<(usize, Expr)>,
+    },
+    List(Vec<Expr>),
+    Field(Box<Expr>, usize),
+    Index(Box<Expr>, Box<Expr>),
+    Chain(Box<Expr>, Vec<(Operator, Expr)>),
+    /// `or` when `any`, else `and`.
+    Logic {
+        any: bool,
+        operands: Vec<Expr>,
+    },
+    Roll(Box<Roll<Expr>>),
+    Dice(Box<Roll<Expr>>, Option<Box<Expr>>),
+    Deal(Box<Expr>, Box<Expr>),
+    Length(Box<Expr>),
+    Reversed(Box<Expr>),
+    Fold(Fold, Box<Generator>),
+    If {
+        branches: Vec<(Expr, Expr)>,
+        otherwise: Option<Box<Expr>>,
+    },
+    Match(Box<Expr>, Vec<Arm>),
+    Block(Vec<Expr>),
+    Let {
+        local: Local,
+        is_var: bool,
+        value: Box<Expr>,
+    },
+    Assign {
+        target: Target,
+        operator: Option<Operator>,
+        value: Box<Expr>,
+    },
+    For(Box<Clause>, Box<Expr>),
+    While(Box<Expr>, Box<Expr>),
+    Break,
+    Continue,
+    Return(Option<Box<Expr>>),
+    /// The fault's numbers are locals.
+    Require(Box<Expr>, crate::Fault<Local>),
+    Note(Vec<NotePart>),
+    Measure {
+        measure: usize,
+        at: Option<Box<Expr>>,
+        value: Box<Expr>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    /// On ints; `Add` and `Subtract` also field by field, and the equalities on any values.
+    Plain(Binary),
+    /// With its operands swapped: `>` and `>=`.
+    Swapped(Binary),
+    Join,
+    /// `list * n`, or `n * list` when the list is second.
+    Repeat {
+        list_first: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub callee: Use,
+    /// Whose arguments and defaults apply; none for a default's own body.
+    pub item: Option<ItemId>,
+    /// In the order written, each with its position in the declaration.
+    pub arguments: Vec<(usize, Argument)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Argument {
+    Value(Expr),
+    Var(Target),
+}
+
+/// A `var` or a part of one.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub local: Local,
+    pub name: String,
+    /// Of the whole `var`.
+    pub ty: Type,
+    pub parts: Vec<Part>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Part {
+    Field(usize),
+    Index(Expr),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fold {
+    /// From this zero.
+    Sum(Value),
+    Min,
+    Max,
+    Any,
+    All,
+    Pick,
+    Sorted,
+    Collect,
+}
+
+#[derive(Clone, Debug)]
+pub struct Generator {
+    pub clauses: Vec<Clause>,
+    pub filter: Option<Expr>,
+    pub item: Expr,
+    pub key: Option<Expr>,
+}
+
+/// `for NAME in SOURCE`.
+#[derive(Clone, Debug)]
+pub struct Clause {
+    pub local: Local,
+    pub source: Source,
+    /// False where it only spells out `sum(list)` and the like.
+    pub spends_turns: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    List(Expr),
+    /// From, to and step.
+    Range(Box<[Expr; 3]>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Arm {
+    /// Both ends included.
+    pub ranges: Vec<(i32, i32)>,
+    pub binds: Option<Local>,
+    pub body: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub enum NotePart {
+    Text(String),
+    Value(Expr),
+}
+
+impl Fold {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Min => "min",
+            Self::Max => "max",
+            _ => "pick",
+        }
+    }
+}
+
+impl Arm {
+    pub fn matches(&self, value: i32) -> bool {
+        self.ranges.iter().any(|&(low, high)| (low..=high).contains(&value))
+    }
+}
+
+impl Expr {
+    pub fn constant(value: i32, ty: Type, span: Span) -> Self {
+        Self { kind: Kind::Constant(Value::Int(value)), ty, span }
+    }
+
+    pub fn literal(&self) -> Option<i32> {
+        match self.kind {
+            Kind::Constant(Value::Int(value)) => Some(value),
+            _ => None,
+        }
+    }
+}
+
+impl Type {
+    pub fn list(item: Self) -> Self {
+        Self::List(Arc::new(item))
+    }
+
+    /// The type that covers both, if there is one.
+    pub fn join(&self, other: &Self) -> Option<Self> {
+        match (self, other) {
+            (Self::Never, known) | (known, Self::Never) => Some(known.clone()),
+            (Self::List(a), Self::List(b)) => a.join(b).map(Self::list),
+            _ => (self == other).then(|| self.clone()),
+        }
+    }
+
+    pub fn fits(&self, wanted: &Self) -> bool {
+        self.join(wanted).as_ref() == Some(wanted)
+    }
+}
+
+impl Tree {
+    /// As in an annotation: `[Fighter]`.
+    pub fn type_name(&self, ty: &Type) -> String {
+        match ty {
+            Type::Int => "int".to_owned(),
+            Type::Bool => "bool".to_owned(),
+            Type::Enum(id) => self.enums[*id].name.clone(),
+            Type::Record(id) => self.records[*id].name.clone(),
+            Type::List(item) => format!("[{}]", self.type_name(item)),
+            Type::Nothing | Type::Never => String::new(),
+        }
+    }
+
+    /// For a sentence: "an int".
+    pub fn describe(&self, ty: &Type) -> String {
+        match ty {
+            Type::Int => "an int".to_owned(),
+            Type::Bool => "true or false".to_owned(),
+            Type::Enum(_) => format!("a member of `{}`", self.type_name(ty)),
+            Type::Record(_) => format!("a `{}` record", self.type_name(ty)),
+            Type::List(item) if **item == Type::Never => "an empty list".to_owned(),
+            Type::List(item) => format!("a list of `{}`", self.type_name(item)),
+            Type::Nothing | Type::Never => "no value".to_owned(),
+        }
+    }
+
+    /// The position and the type of a record's field.
+    pub fn field(&self, ty: &Type, name: &Name) -> Checked<(usize, Type)> {
+        let Type::Record(id) = ty else {
+            let is_length = matches!(ty, Type::List(_)) && name.text.starts_with("len");
+            let hint = if is_length { "write `len(list)`" } else { "only records have fields" };
+            return Err(error(
+                name.span,
+                format!("there is no field `{}` in {}", name.text, self.describe(ty)),
+            )
+            .hint(hint));
+        };
+        let Record { name: record, fields, .. } = &self.records[*id];
+        let found = fields.iter().position(|field| field.name == name.text);
+        found.map(|position| (position, fields[position].ty.clone())).ok_or_else(|| {
+            error(name.span, format!("`{record}` has no field `{}`", name.text))
+                .choose(&name.text, fields.iter().map(|field| field.name.as_str()))
+        })
+    }
+
+    pub fn measure_kind(&self, ty: &Type) -> Option<MeasureKind> {
+        match ty {
+            Type::Int | Type::Never => Some(MeasureKind::Int),
+            Type::Bool => Some(MeasureKind::Bool),
+            Type::Enum(id) => Some(MeasureKind::Enum(self.enums[*id].members.clone())),
+            _ => None,
+        }
+    }
+
+    pub fn depth(&self, ty: &Type) -> usize {
+        match ty {
+            Type::Record(id) => self.records[*id].depth,
+            Type::List(item) => 1 + self.depth(item),
+            _ => 0,
+        }
+    }
+
+    /// The zero of a type that can be added up.
+    pub fn zero(&self, ty: &Type) -> Option<Value> {
+        match ty {
+            Type::Int | Type::Never => Some(Value::Int(0)),
+            Type::Record(id) => self.records[*id].zero.clone(),
+            _ => None,
+        }
+    }
+
+    /// A value as it would be written, with enum members bare.
+    pub fn show(&self, value: &Value, ty: &Type) -> String {
+        let joined = |parts: Vec<String>| parts.join(", ");
+        match ty {
+            Type::Bool => (value.int() != 0).to_string(),
+            Type::Enum(id) => self.enums[*id].members[value.int() as usize].clone(),
+            Type::Record(id) => {
+                let Record { name, fields, .. } = &self.records[*id];
+                let field = |(field, value): (&Field, &Value)| {
+                    format!("{}: {}", field.name, self.show(value, &field.ty))
+                };
+                format!("{name}({})", joined(fields.iter().zip(value.items()).map(field).collect()))
+            }
+            Type::List(item) => {
+                format!(
+                    "[{}]",
+                    joined(value.items().iter().map(|value| self.show(value, item)).collect())
+                )
+            }
+            Type::Int | Type::Nothing | Type::Never => value.int().to_string(),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Values at run time. They carry no types: the checked tree has those.
+
+use std::sync::Arc;
+
+use crate::fault::Fault;
+use crate::limits::{MAX_ITEMS, MAX_VALUE_SIZE};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Value {
+    /// An int, a bool or an enum's member.
+    Int(i32),
+    /// A record's fields or a list's items, and their [`Value::size`].
+    Many(Arc<[Value]>, usize),
+}
+
+impl Value {
+    /// What a statement gives.
+    pub const NOTHING: Self = Self::Int(0);
+
+    pub fn many(items: Vec<Self>) -> Result<Self, Fault> {
+        let size = checked_size(items.iter().map(Self::size))?;
+        Ok(Self::Many(items.into(), size))
+    }
+
+    /// How many values it is made of, itself included: the work of copying or comparing it.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Int(_) => 1,
+            Self::Many(_, size) => *size,
+        }
+    }
+
+    pub fn int(&self) -> i32 {
+        match self {
+            Self::Int(value) => *value,
+            Self::Many(..) => unreachable!("the checker allows only an int here"),
+        }
+    }
+
+    pub fn items(&self) -> &[Self] {
+        match self {
+            Self::Many(items, _) => items,
+            Self::Int(_) => unreachable!("the checker allows only a list or a record here"),
+        }
+    }
+
+    /// The part that a path of positions leads to.
+    pub fn part(&self, path: &[usize]) -> &Self {
+        path.iter().fold(self, |value, &position| &value.items()[position])
+    }
+
+    pub fn set_part(&mut self, path: &[usize], part: Self) -> Result<(), Fault> {
+        match (self, path) {
+            (Self::Many(items, size), [position, rest @ ..]) => {
+                let item = &mut Arc::make_mut(items)[*position];
+                *size -= item.size();
+                item.set_part(rest, part)?;
+                *size += item.size();
+                if *size > MAX_VALUE_SIZE { Err(Fault::ListTooLong) } else { Ok(()) }
+            }
+            (whole, _) => {
+                *whole = part;
+                Ok(())
+            }
+        }
+    }
+}
+
+/// The size of a list or a record whose items have these sizes, if it is within the limits.
+pub(crate) fn checked_size(sizes: impl ExactSizeIterator<Item = usize>) -> Result<usize, Fault> {
+    let length = sizes.len();
+    let size = 1 + sizes.sum::<usize>();
+    if length > MAX_ITEMS || size > MAX_VALUE_SIZE { Err(Fault::ListTooLong) } else { Ok(size) }
+}
+
+/// `list * times`.
+pub(crate) fn repeated<T: Clone>(items: &[T], times: i32) -> Result<Vec<T>, Fault> {
+    let times = usize::try_from(times).map_err(|_| Fault::NegativeCount(times))?;
+    match items.len().checked_mul(times).filter(|&length| length <= MAX_ITEMS) {
+        Some(length) => Ok(items.iter().cycle().take(length).cloned().collect()),
+        None => Err(Fault::ListTooLong),
+    }
+}
+
+/// `from..to step step`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Steps {
+    pub from: i32,
+    pub step: i32,
+    pub length: u64,
+}
+
+impl Steps {
+    pub fn new(from: i32, to: i32, step: i32) -> Result<Self, Fault> {
+        if step == 0 {
+            return Err(Fault::StepZero);
+        }
+        let distance = (i64::from(to) - i64::from(from)) * i64::from(step.signum());
+        let length = u64::try_from(distance)
+            .map_or(0, |distance| distance / u64::from(step.unsigned_abs()) + 1);
+        Ok(Self { from, step, length })
+    }
+
+    /// The number at a position below `length`, from 0.
+    pub fn get(self, position: u64) -> i32 {
+        (i64::from(self.from) + position as i64 * i64::from(self.step)) as i32
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = i32> {
+        (0..self.length).map(move |position| self.get(position))
+    }
+}
