@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use houserule_rules::{Files, Scenario, catalogue};
+use houserule_rules::{Files, Scenario, catalogue, decode};
 use houserule_sim::Cancel;
 use serde::Deserialize;
 use serde_json::json;
@@ -31,7 +31,7 @@ pub struct Save {
 pub fn list(folder: &Folder, cancel: &Cancel) -> Reply {
     let file = |name: &String| {
         let path = Path::new(name);
-        let text = editable(&folder.read(path).unwrap_or_default());
+        let text = decode(&folder.read(path).unwrap_or_default());
         json!({ "path": name, "title": title(&text), "is_scenario": Scenario::is_scenario(path, folder) })
     };
     let example = |(name, text): &(&str, &str)| json!({ "path": name, "title": title(text) });
@@ -50,14 +50,14 @@ pub fn open(folder: &Folder, request: &Open) -> Result<Reply, Refusal> {
     let (text, stamp) = match request {
         Open::File { path } => {
             let bytes = folder.read_rules(path)?;
-            (editable(&bytes), Some(stamp(&bytes)))
+            (decode(&bytes), Some(stamp(&bytes)))
         }
         Open::Example { path } => {
             let example = EXAMPLES.iter().find(|(name, _)| name == path);
             let missing = || Status::Missing.because(format!("there is no example named {path}"));
-            (editable(example.ok_or_else(missing)?.1.as_bytes()), None)
+            (decode(example.ok_or_else(missing)?.1.as_bytes()), None)
         }
-        Open::New => (editable(new::template(None)?.as_bytes()), None),
+        Open::New => (decode(new::template(None)?.as_bytes()), None),
     };
     Ok(json!({ "text": text, "stamp": stamp }).into())
 }
@@ -65,11 +65,6 @@ pub fn open(folder: &Folder, request: &Open) -> Result<Reply, Refusal> {
 pub fn save(folder: &Folder, request: &Save) -> Result<Reply, Refusal> {
     let stamp = folder.save(&request.path, &request.text, request.stamp.as_deref())?;
     Ok(json!({ "stamp": stamp }).into())
-}
-
-/// A file's text as a browser's text area holds it.
-fn editable(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Found without parsing, so that a file with a mistake in it is still listed by its title.
