@@ -3,6 +3,7 @@
 mod allocate;
 mod arithmetic;
 mod builder;
+mod flatten;
 mod liveness;
 mod loops;
 mod pools;
@@ -25,6 +26,7 @@ const MIN_SCOPE_COST: u32 = 12;
 const MAX_DEPTH: usize = 48;
 
 pub fn compile(program: &Program, tables: &Tables, tuning: Tuning) -> (Vec<Step>, Layout) {
+    let body = flatten::flatten(&program.body);
     let mut compiler = Compiler {
         program,
         tables,
@@ -32,11 +34,11 @@ pub fn compile(program: &Program, tables: &Tables, tuning: Tuning) -> (Vec<Step>
         builder: Builder::new(tuning),
         values: vec![Value::Flag(Flag::FALSE); program.bounds.len()],
         pending: FxHashMap::default(),
-        reads: rolls::reads(program),
+        reads: rolls::reads(&body, program.bounds.len()),
         labels: FxHashMap::default(),
         depth: 0,
     };
-    compiler.block(&program.body, Column::PLAYING.into());
+    compiler.block(&body, Column::PLAYING.into());
     let mut steps = compiler.builder.steps;
     liveness::prune(&mut steps);
     let layout = allocate::allocate(&mut steps);
@@ -72,13 +74,10 @@ struct Flow {
     ways: Vec<Way>,
 }
 
-/// A part of a block, in which an `If` with an arm that never yields is opened out.
+/// A part of a block.
 enum Item<'a> {
-    Pool(pools::Found),
     Instruction(&'a Instruction),
-    /// The lanes in which the condition has this value run the block, and do not come back.
-    Leave(Operand, bool, &'a Block),
-    Bind(&'a [Register], &'a [Operand]),
+    Pool(pools::Found),
     End(&'a End),
 }
 
@@ -91,32 +90,10 @@ impl<'a> Item<'a> {
     }
 }
 
-fn open_out<'a>(instructions: &'a [Instruction], items: &mut Vec<Item<'a>>) {
-    for instruction in instructions {
-        let Op::If { condition, results, then, otherwise } = &instruction.op else {
-            items.push(Item::Instruction(instruction));
-            continue;
-        };
-        let (when, leaves, stays, values) = match (&then.end, &otherwise.end) {
-            (End::Exit(..) | End::Fail(..), End::Yield(values)) => (true, then, otherwise, values),
-            (End::Yield(values), End::Exit(..) | End::Fail(..)) => (false, otherwise, then, values),
-            _ => {
-                items.push(Item::Instruction(instruction));
-                continue;
-            }
-        };
-        items.push(Item::Leave(*condition, when, leaves));
-        open_out(&stays.instructions, items);
-        items.push(Item::Bind(results, values));
-    }
-}
-
 impl<'a> Compiler<'a> {
     fn items(&self, block: &'a Block) -> Vec<Item<'a>> {
-        let mut items = Vec::with_capacity(block.instructions.len() + 1);
-        open_out(&block.instructions, &mut items);
-        items.push(Item::End(&block.end));
-        self.gather_pools(items)
+        let instructions = block.instructions.iter().map(Item::Instruction);
+        self.gather_pools(instructions.chain([Item::End(&block.end)]).collect())
     }
 
     fn block(&mut self, block: &'a Block, mask: Flag) -> Vec<Way> {
@@ -154,19 +131,6 @@ impl<'a> Compiler<'a> {
         match *item {
             Item::Pool(ref found) => self.draw_pool(found),
             Item::Instruction(instruction) => self.instruction(instruction, flow),
-            Item::Leave(condition, when, block) => {
-                let condition = self.flag(condition);
-                let leaving = if when { condition } else { !condition };
-                let ways = self.arm(block, flow.mask, leaving);
-                if !ways.is_empty() {
-                    flow.mask = self.builder.and(flow.mask, !leaving);
-                }
-                self.join(&mut flow.ways, ways);
-            }
-            Item::Bind(results, values) => {
-                let values = self.all_values(values);
-                self.bind(results, &values);
-            }
             Item::End(end) => self.end(end, flow),
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use houserule_dice::{Keep, Roll};
 use houserule_rules::Span;
-use houserule_rules::program::{Binary, Block, Bounds, Op, Operand, Program, Register};
+use houserule_rules::program::{Binary, Block, Bounds, Op, Operand, Register};
 
 use super::Compiler;
 use super::arithmetic::result_bounds;
@@ -37,7 +37,7 @@ impl Pending {
 }
 
 /// How often each register is read. A read inside a further loop counts twice.
-pub fn reads(program: &Program) -> Vec<u32> {
+pub fn reads(body: &Block, registers: usize) -> Vec<u32> {
     fn count(block: &Block, depth: u32, depths: &mut [u32], reads: &mut [u32]) {
         let note = |operands: Vec<Operand>, depths: &[u32], reads: &mut [u32]| {
             for Register(register) in operands.into_iter().filter_map(Operand::register) {
@@ -52,8 +52,8 @@ pub fn reads(program: &Program) -> Vec<u32> {
         }
         note(block.end.operands(), depths, reads);
     }
-    let mut reads = vec![0; program.bounds.len()];
-    count(&program.body, 0, &mut reads.clone(), &mut reads);
+    let mut reads = vec![0; registers];
+    count(body, 0, &mut reads.clone(), &mut reads);
     reads
 }
 
