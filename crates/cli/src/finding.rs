@@ -62,6 +62,8 @@ pub fn check_output(path: &Path) -> Result<(), Diagnostic> {
         let error = Diagnostic::error(format!("will not write over {}", path.display()));
         return Err(error.hint("follow the flag with the name of a file for it to write"));
     }
+    // The trial write says what is wrong with a folder that cannot be made.
+    let _ = fs::create_dir_all(folder_of(path));
     houserule_report::check_writable(path)
 }
 
@@ -79,8 +81,12 @@ pub fn missing(path: &Path) -> Diagnostic {
     let names: Vec<_> =
         neighbours.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let near = |name: &str| nearest(name, names.iter().map(String::as_str));
-    match near(&name).or_else(|| near(&format!("{name}.rules"))) {
+    // Whole names would all be alike in their extension.
+    let stems = names.iter().filter_map(|name| name.split('.').next());
+    let stem = nearest(name.split('.').next().unwrap_or_default(), stems);
+    let alike = names.iter().filter(|name| name.split('.').next() == stem);
+    let wanted = path.extension().unwrap_or("rules".as_ref());
+    match alike.max_by_key(|name| Path::new(name).extension() == Some(wanted)) {
         Some(near) => error.hint(format!("did you mean {}?", path.with_file_name(near).display())),
         None => error.hint("`houserule new NAME` writes a scenario to start from"),
     }

@@ -1,6 +1,5 @@
 //! The commands and their flags.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
@@ -202,7 +201,7 @@ pub struct Trace {
     /// Tell only the dice, the notes and the measures
     #[arg(long)]
     pub brief: bool,
-    /// Tell everything: the workings of every rule, and long values whole
+    /// Tell everything: the workings of the bundled books, and long values whole
     #[arg(long, conflicts_with = "brief")]
     pub full: bool,
     #[command(flatten)]
@@ -316,24 +315,6 @@ pub enum Prose {
     Table,
     #[value(alias = "md")]
     Markdown,
-}
-
-impl Flags {
-    pub fn read(arguments: impl Iterator<Item = OsString>) -> Result<Self, clap::Error> {
-        let mut is_odds = false;
-        Self::try_parse_from(arguments.map(|argument| {
-            is_odds |= argument == "odds";
-            match argument.to_str() {
-                // `-d4 + 3` is an expression; the space keeps clap from reading it as flags.
-                Some(text) if is_odds && is_negated(text) => format!(" {text}").into(),
-                _ => argument,
-            }
-        }))
-    }
-}
-
-fn is_negated(argument: &str) -> bool {
-    argument.starts_with('-') && !argument.starts_with("--") && argument != "-h"
 }
 
 impl Engine {

@@ -1,6 +1,7 @@
 //! The `houserule` command.
 
 mod amounts;
+mod arguments;
 mod commands;
 mod finding;
 mod flags;
@@ -26,10 +27,10 @@ use crate::flags::Flags;
 
 /// How long a stage has to tidy up after Ctrl-C. Files are replaced in one step, so ending the
 /// process at any moment leaves each of them whole.
-const GRACE: Duration = Duration::from_millis(800);
+const GRACE: Duration = Duration::from_millis(600);
 
 fn main() -> ExitCode {
-    let flags = Flags::read(std::env::args_os()).unwrap_or_else(|error| error.exit());
+    let flags = arguments::read(std::env::args_os()).unwrap_or_else(|error| error.exit());
     let cancel = Cancel::default();
     let outcome = start(flags, &cancel);
     let exit = match outcome {

@@ -1,6 +1,6 @@
 //! `houserule trace`.
 
-use houserule_rules::{Cell, Diagnostic, Outline, nearest};
+use houserule_rules::{Cell, Diagnostic, Outline, Scenario, nearest};
 use houserule_sim::{Cancel, Trace, Wanted};
 
 use super::Exit;
@@ -24,10 +24,16 @@ pub fn perform(flags: &flags::Trace, cancel: &Cancel) -> Result<Exit, Diagnostic
         None => Wanted::First,
     };
     let seed = flags.seed.or(outline.seed).unwrap_or(1);
-    let trace =
-        houserule_sim::trace(scenario, cell, seed, wanted, cancel).map_err(study::diagnostic)?;
-    terminal::say(&heading(outline, cell, seed, &trace));
-    terminal::say(&story(&trace, flags));
+    let trace = houserule_sim::trace(scenario, cell, seed, wanted, cancel).map_err(|error| {
+        match study::diagnostic(error) {
+            error if error.message.starts_with("no trial") && outline.variants.len() > 1 => {
+                error.hint(format!("--variant picks one of {}", outline.variants.join(", ")))
+            }
+            error => error,
+        }
+    })?;
+    let heading = heading(outline, cell, seed, &trace);
+    terminal::say(&format!("{heading}\n\n{}", story(&trace, scenario, flags)));
     if let Some(failure) = trace.failure {
         return Err(failure);
     }
@@ -64,16 +70,17 @@ fn heading(outline: &Outline, cell: Cell, seed: u64, trace: &Trace) -> String {
         tries => format!(", found in {}", words::counted(tries, "trial")),
     };
     let title = Paint::Bold.on(outline.title.as_ref().unwrap_or(&outline.name));
-    format!("{title}\n{}, seed {seed}{found}\n ", outline.describe(cell))
+    format!("{title}\n{}, seed {seed}{found}", outline.describe(cell))
 }
 
-fn story(trace: &Trace, flags: &flags::Trace) -> String {
+fn story(trace: &Trace, scenario: &Scenario, flags: &flags::Trace) -> String {
     let detail = match () {
         _ if flags.brief => Detail::Brief,
         _ if flags.full => Detail::Full,
         _ => Detail::Usual,
     };
-    let mut lines: Vec<_> = telling::tell(&trace.steps, detail).iter().map(painted).collect();
+    let mut lines: Vec<_> =
+        telling::tell(&trace.steps, scenario, detail).iter().map(painted).collect();
     if lines.len() > LINES_SHOWN && !flags.full {
         let middle = LINES_SHOWN * 9 / 10..lines.len() - LINES_SHOWN / 10;
         let gap = format!("… {} more; --full shows them", words::counted(middle.len(), "line"));

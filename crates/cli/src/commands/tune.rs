@@ -22,13 +22,17 @@ pub fn perform(flags: &flags::Tune, cancel: &Cancel) -> Result<Exit, Diagnostic>
     let (goal, aim) = goal(&study.scenario, flags)?;
     let chart = flags.output.out.join(format!("{}-tune.png", study.outline().name));
     let chart = (!flags.output.no_report).then_some(chart);
-    chart.as_deref().map(houserule_report::check_writable).transpose()?;
+    chart.as_deref().map(finding::check_output).transpose()?;
     let results = study.run(&flags.engine.options(study.outline(), Method::Auto), cancel)?;
     let tuned = houserule_sim::tune(&results, &varied, &goal, flags.overall)?;
-    let tuning = Tuning { outline: study.outline(), tuned: &tuned };
+    let tuning = Tuning {
+        outline: study.outline(),
+        tuned: &tuned,
+        is_gap: flags.target.is_some() && !flags.overall,
+    };
     match flags.format {
         Format::Table => {
-            let title = Paint::Bold.on(format!("The {} to {aim}", varied.join(" and ")));
+            let title = Paint::Bold.on(format!("Choosing {} to {aim}", varied.join(" and ")));
             let scope =
                 Paint::Faint.on(format!("{}: {}", study.path.display(), summary::scope(&results)));
             terminal::say(&format!("{title}\n{scope}\n\n{}", tuning.text(terminal::width())));

@@ -39,7 +39,7 @@ pub fn tell(folder: &Folder, request: &Request, cancel: &Cancel) -> Result<Reply
         None => Wanted::First,
     };
     let trace = houserule_sim::trace(&scenario, cell, request.seed, wanted, cancel)?;
-    let mut lines = telling::tell(&trace.steps, Detail::Usual);
+    let mut lines = telling::tell(&trace.steps, &scenario, Detail::Usual);
     let mut heading = format!("{}, seed {}", scenario.outline.describe(cell), request.seed);
     if trace.tries > 1 {
         heading += &format!(", found in {}", counted(trace.tries, "trial"));

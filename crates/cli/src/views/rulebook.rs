@@ -63,7 +63,7 @@ pub fn reference(book: &Book) -> Vec<Block> {
         if position > 0 && !chapter.description.is_empty() {
             page.push(Block::Text(chapter.description.clone()));
         }
-        page.extend(chapter.entries.iter().map(item));
+        page.extend(chapter.entries.iter().map(|entry| item(book, entry)));
     }
     page
 }
@@ -75,7 +75,7 @@ pub fn assumptions(book: &Book) -> Vec<Block> {
             page.push(Block::Item(name, entry.assumptions.join("\n\n")));
         }
     };
-    for entry in book.chapters.iter().flat_map(|chapter| &chapter.entries) {
+    for entry in entries(book).filter(|entry| replacer(book, entry).is_none()) {
         list(entry.signature.clone(), entry);
         for part in &entry.parts {
             list(format!("{}, in {}", part.signature, entry.name), part);
@@ -99,12 +99,13 @@ pub fn look_up(book: &Book, name: &str) -> Result<Vec<Block>, Diagnostic> {
     for chapter in book.chapters.iter().filter(|chapter| names_chapter(name, chapter)) {
         page.push(Block::Heading(2, chapter.file.clone()));
         page.push(Block::Text(chapter.description.clone()));
-        page.extend(chapter.entries.iter().map(item));
+        page.extend(chapter.entries.iter().map(|entry| item(book, entry)));
     }
     for chapter in &book.chapters {
         let named = |entry: &&Entry| entry.name == name || declares(entry, name);
         for entry in chapter.entries.iter().filter(named) {
-            page.push(Block::Heading(2, format!("{}, in {}", entry.name, chapter.file)));
+            let aside = replacer(book, entry).map(|_| " (this book replaces it)").unwrap_or("");
+            page.push(Block::Heading(2, format!("{}, in {}{aside}", entry.name, chapter.file)));
             page.push(Block::Source(documented_source(entry)));
         }
     }
@@ -174,8 +175,8 @@ fn unknown(book: &Book, name: &str) -> Diagnostic {
     names.extend(book.chapters.iter().map(chapter_name));
     let word = name.to_lowercase();
     let mentions = |entry: &&Entry| {
-        entry.name.to_lowercase().contains(&word)
-            || entry.description.to_lowercase().contains(&word)
+        let text = format!("{} {}", entry.name, entry.description);
+        !entry.replaces && text.to_lowercase().contains(&word)
     };
     let related: Vec<_> = entries(book).filter(mentions).take(12).map(|e| &*e.name).collect();
     let mut error = Diagnostic::error(format!("{} has nothing named `{name}`", book.name));
@@ -189,7 +190,11 @@ fn unknown(book: &Book, name: &str) -> Diagnostic {
     }
 }
 
-fn item(entry: &Entry) -> Block {
+fn item(book: &Book, entry: &Entry) -> Block {
+    if let Some(chapter) = replacer(book, entry) {
+        let words = format!("{}\n\nThis book replaces it, in {}.", entry.description, chapter.file);
+        return Block::Item(entry.signature.clone(), words.trim().into());
+    }
     let part = |part: &Entry| {
         let words = part.description.split_whitespace().collect::<Vec<_>>().join(" ");
         let colon = if words.is_empty() { "" } else { ": " };
@@ -219,6 +224,12 @@ fn entries(book: &Book) -> impl Iterator<Item = &Entry> {
 
 fn houses(book: &Book) -> impl Iterator<Item = &Entry> {
     entries(book).filter(|entry| entry.kind == EntryKind::House)
+}
+
+/// The chapter in which an edition replaces an entry of the core that it shares.
+fn replacer<'a>(book: &'a Book, entry: &Entry) -> Option<&'a Chapter> {
+    let replaces = |other: &Entry| other.replaces && !entry.replaces && is_same(other, entry);
+    book.chapters.iter().find(|chapter| chapter.entries.iter().any(replaces))
 }
 
 fn is_same(a: &Entry, b: &Entry) -> bool {

@@ -1,7 +1,7 @@
 //! The results of a run on one screen: every number if they fit, else ranges and the biggest
 //! differences.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::iter::once;
 
 use houserule_report::number::{Unit, count};
@@ -114,7 +114,7 @@ fn by_variant(results: &Results, rows: &Rows) -> String {
         names.extend([right(variant), (String::new(), Align::Left)]);
     }
     let mut grid = Grid::new(names.into_iter().chain([right("±")]));
-    let mut notes = Notes { has_differences: true, ..Notes::default() };
+    let mut notes = Notes::default();
     for variants in rows.values() {
         let Some(first) = variants.values().next() else { continue };
         let mut cells: Vec<_> = point_cells(outline, first.key.cell).collect();
@@ -122,10 +122,11 @@ fn by_variant(results: &Results, rows: &Rows) -> String {
         for row in (0..outline.variants.len()).map(|variant| variants.get(&variant)) {
             let change = row.and_then(|row| comparison.get(&row.key)).filter(|row| row.significant);
             let change = change.and_then(|row| difference(outline, row));
+            notes.has_differences |= change.is_some();
             cells.push(row.map_or(NO_VALUE.into(), |row| mean(outline, row)));
             cells.push(
                 change
-                    .map(|text| format!("({})", text.trim_end_matches(" points")))
+                    .map(|text| format!("({})", text.replace("points", "pts")))
                     .unwrap_or_default(),
             );
         }
@@ -170,7 +171,10 @@ fn overview(results: &Results, room: usize) -> String {
 fn biggest_differences(results: &Results, room: usize) -> String {
     let outline = &*results.outline;
     let reference = &outline.variants[0];
-    let rows = results.biggest_differences(MOST_DIFFERENCES);
+    let mut rows = results.biggest_differences(MOST_DIFFERENCES);
+    let kinds: BTreeSet<_> = rows.iter().map(|r| (r.key.cell.variant, r.key.measure)).collect();
+    // Further rows of a kind are mostly its neighbours in the sweep, and say the same.
+    rows.truncate(kinds.len() * 3);
     if rows.is_empty() {
         let noise = if results.coverage().sampled_cells > 0 { " by more than noise" } else { "" };
         return format!("No variant differs from {reference}{noise}.");
@@ -230,8 +234,8 @@ impl Notes {
 
     fn text(&self) -> String {
         let notes = [
-            (self.has_differences, "(…) is a real difference from the first variant"),
-            (self.has_margins, "± spans the 95% interval"),
+            (self.has_differences, "(…) is the change from the first variant, where it is clear"),
+            (self.has_margins, "± is the 95% interval"),
             (self.has_conditions, CONDITIONAL),
         ];
         let notes: Vec<_> =

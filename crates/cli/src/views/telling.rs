@@ -1,20 +1,24 @@
 //! One trial, told so that a game master can follow it.
 
+use std::collections::HashMap;
+
 use houserule_dice::{Roll, Sides};
 use houserule_rules::table::{Die, Event};
+use houserule_rules::{Scenario, Span};
 use houserule_sim::Step;
 
 use super::layout::shortened;
 
 /// The longest value that is shown whole in the usual telling.
-const VALUE_ROOM: usize = 60;
+const VALUE_ROOM: usize = 100;
 const DICE_SHOWN: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
     /// Dice, notes and measures.
     Brief,
-    /// Also changes to `var`s and the rules called, but not the workings of a rule without dice.
+    /// Also house rules, and the calls and changes in the user's own files. A bundled book tells
+    /// its part in notes.
     Usual,
     Full,
 }
@@ -39,15 +43,23 @@ pub struct Line {
 struct Teller {
     detail: Detail,
     lines: Vec<Line>,
-    /// For each rule that has yet to return, its name and its line.
-    calls: Vec<(String, usize)>,
+    /// For each rule that has yet to return, its name and its line, if it is told.
+    calls: Vec<Option<(String, usize)>>,
 }
 
-pub fn tell(steps: &[Step], detail: Detail) -> Vec<Line> {
+pub fn tell(steps: &[Step], scenario: &Scenario, detail: Detail) -> Vec<Line> {
+    let sources = scenario.sources();
+    let mut is_own_file = HashMap::new();
+    let mut is_own = |span: Span| {
+        *is_own_file.entry(span.file).or_insert_with(|| {
+            let name = scenario.place(span).file;
+            sources.iter().any(|source| source.name == name && source.path.is_some())
+        })
+    };
     let mut teller = Teller { detail, lines: Vec::new(), calls: Vec::new() };
     for step in steps {
         match step {
-            Step::Event(event, _) => teller.hear(event),
+            Step::Event(event, span) => teller.hear(event, is_own(*span)),
             Step::Measure { name, value } => {
                 teller.add(Kind::Measure, format!("measure {name} = {value}"));
             }
@@ -58,48 +70,53 @@ pub fn tell(steps: &[Step], detail: Detail) -> Vec<Line> {
 
 impl Teller {
     fn add(&mut self, kind: Kind, text: String) {
-        self.lines.push(Line { depth: self.calls.len(), kind, text });
+        self.lines.push(Line { depth: self.calls.iter().flatten().count(), kind, text });
     }
 
-    fn hear(&mut self, event: &Event) {
+    /// `is_own` says that it happened in one of the user's files, rather than in a bundled book.
+    fn hear(&mut self, event: &Event, is_own: bool) {
+        let is_told = self.detail == Detail::Full || (self.detail == Detail::Usual && is_own);
         match event {
             Event::Roll { text, roll, dice, total } => {
-                self.add(Kind::Dice, self.rolled(text, roll, dice, *total));
+                let name = match text.contains('(') {
+                    true if is_told => format!("{text} as {}", spelt(roll)),
+                    true => spelt(roll),
+                    false => text.clone(),
+                };
+                self.add(Kind::Dice, format!("{name}{} → {total}", self.faces(roll, dice, *total)));
             }
             Event::Pick { value } => self.add(Kind::Dice, format!("pick → {}", self.value(value))),
             Event::Deal { values } => self.add(Kind::Dice, format!("deal → {values}")),
             Event::Note(text) => self.add(Kind::Note, text.clone()),
-            _ if self.detail == Detail::Brief => {}
-            Event::Assign { target, value } => {
+            Event::Assign { target, value } if is_told => {
                 self.add(Kind::Change, format!("{target} = {}", self.value(value)));
             }
-            Event::Call { rule, house, arguments } => {
-                let argument = |(name, value): &(String, String)| match self.value(value) {
-                    shown if shown == *value => format!("{name}: {value}"),
-                    _ => name.clone(),
-                };
-                let arguments = arguments.iter().map(argument).collect::<Vec<_>>().join(", ");
-                let house = house.as_ref().map(|house| format!(" [{house}]")).unwrap_or_default();
-                self.add(Kind::Rule, format!("{rule}({arguments}){house}"));
-                self.calls.push((rule.clone(), self.lines.len() - 1));
+            Event::Assign { .. } => {}
+            Event::Call { rule, house, arguments }
+                if is_told || (house.is_some() && self.detail == Detail::Usual) =>
+            {
+                self.enter(rule, house.as_deref(), arguments);
             }
+            Event::Call { .. } => self.calls.push(None),
             Event::Return { value } => self.leave(value.as_deref()),
         }
     }
 
-    /// A rule in which nothing happened takes one line.
-    fn leave(&mut self, value: Option<&str>) {
-        let Some((rule, start)) = self.calls.pop() else { return };
-        let is_working = |line: &Line| {
-            matches!(line.kind, Kind::Rule | Kind::Change) && !line.text.contains(") [")
+    fn enter(&mut self, rule: &str, house: Option<&str>, arguments: &[(String, String)]) {
+        let argument = |(name, value): &(String, String)| match self.value(value) {
+            shown if shown == *value => format!("{name}: {value}"),
+            _ => name.clone(),
         };
-        if self.detail == Detail::Usual
-            && value.is_some()
-            && self.lines[start + 1..].iter().all(is_working)
-        {
-            self.lines.truncate(start + 1);
-        }
-        let Some(value) = value.map(|value| self.value(value)) else { return };
+        let arguments = arguments.iter().map(argument).collect::<Vec<_>>().join(", ");
+        let house = house.map(|house| format!(" [{house}]")).unwrap_or_default();
+        self.add(Kind::Rule, format!("{rule}({arguments}){house}"));
+        self.calls.push(Some((rule.into(), self.lines.len() - 1)));
+    }
+
+    /// A rule in which nothing was told takes one line.
+    fn leave(&mut self, value: Option<&str>) {
+        let (Some(Some((rule, start))), Some(value)) = (self.calls.pop(), value) else { return };
+        let value = self.value(value);
         if self.lines.len() == start + 1 {
             self.lines[start].text += &format!(" → {value}");
         } else {
@@ -111,25 +128,16 @@ impl Teller {
         if self.detail == Detail::Full { value.into() } else { shortened(value, VALUE_ROOM) }
     }
 
-    fn rolled(&self, text: &str, roll: &Roll, dice: &[Die], total: i32) -> String {
-        let name =
-            if text.contains('(') { format!("{text} as {}", spelt(roll)) } else { text.into() };
-        if let [Die { rerolled, faces, kept: true }] = dice
-            && rerolled.is_empty()
-            && faces == &[total]
-            && roll.successes.is_none()
-        {
-            return format!("{name} → {total}");
-        }
+    /// Nothing, if the total says it all.
+    fn faces(&self, roll: &Roll, dice: &[Die], total: i32) -> String {
         let room = if self.detail == Detail::Full { dice.len() } else { DICE_SHOWN };
         let mut shown: Vec<_> = dice.iter().take(room).map(die).collect();
         if dice.len() > room {
             shown.push(format!("and {} more", dice.len() - room));
         }
-        format!(
-            "{name}: {} → {total}",
-            if dice.is_empty() { "no dice".into() } else { shown.join(" ") }
-        )
+        let is_evident =
+            dice.is_empty() || (shown == [total.to_string()] && roll.successes.is_none());
+        if is_evident { String::new() } else { format!(": {}", shown.join(" ")) }
     }
 }
 

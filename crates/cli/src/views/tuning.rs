@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::layout::{Grid, fits, right};
 use super::summary::NO_VALUE;
+use super::words::counted;
 use crate::terminal::Paint;
 
 const CLOSE: &str = "≈";
@@ -22,6 +23,8 @@ type Texts = (Vec<String>, Vec<Vec<String>>);
 pub struct Tuning<'a> {
     pub outline: &'a Outline,
     pub tuned: &'a Tuned,
+    /// Whether a score is one side of a target less the other.
+    pub is_gap: bool,
 }
 
 impl Tuning<'_> {
@@ -55,7 +58,14 @@ impl Tuning<'_> {
         let has_gap = self.tuned.choices.iter().any(|choice| choice.candidates.is_empty());
         let gap =
             has_gap.then(|| format!("{NO_VALUE} {} has no value there.", self.tuned.score_text));
-        close.into_iter().chain(gap).collect()
+        let misses = self.tuned.choices.iter().filter(|c| self.is_gap && is_one_sided(c)).count();
+        let far = (misses > 0).then(|| {
+            let cases = counted(misses, "case");
+            format!(
+                "In {cases} every value misses on the same side: a wider --vary may come nearer."
+            )
+        });
+        close.into_iter().chain(gap).chain(far).collect()
     }
 
     fn is_sampled(&self) -> bool {
@@ -175,7 +185,8 @@ impl Tuning<'_> {
     }
 
     fn score(&self, candidate: &Candidate) -> String {
-        Unit::of(self.tuned.is_chance).show_estimate(&candidate.score)
+        let unit = Unit::of(self.tuned.is_chance);
+        if self.is_gap { unit.difference() } else { unit }.show_estimate(&candidate.score)
     }
 
     pub fn columns(&self) -> Vec<String> {
@@ -226,4 +237,11 @@ impl Tuning<'_> {
             row
         })
     }
+}
+
+/// Whether the target lies beyond every candidate.
+fn is_one_sided(choice: &Choice) -> bool {
+    let scores = || choice.candidates.iter().map(|candidate| candidate.score);
+    !choice.candidates.is_empty()
+        && (scores().all(|score| score.low > 1e-9) || scores().all(|score| score.high < -1e-9))
 }

@@ -141,6 +141,13 @@ fn a_bad_flag_or_file_leaves_the_earlier_report() {
 }
 
 #[test]
+fn a_forgotten_command_is_suggested() {
+    desk().refuses("3d6", "houserule odds 3d6");
+    desk().refuses("attack.rules", "houserule run attack.rules");
+    assert!(!desk().exits(2, "run b").err.contains("did you mean"));
+}
+
+#[test]
 fn completions_know_the_flags() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         assert!(desk().ok(&format!("completions {shell}")).out.contains("precision"), "{shell}");

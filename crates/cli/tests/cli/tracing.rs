@@ -23,6 +23,17 @@ trial {
 }
 
 #[test]
+fn a_book_tells_its_dice_notes_and_house_rules_unless_all_is_asked_for() {
+    let rules = "use tekumel\ncompare blackjack\ntrial { measure margin = check(10).margin }";
+    let desk = Desk::with(&[("a.rules", rules)]);
+    let out = desk.ok("trace a").out;
+    for words in ["check(target: 10)", "  d10 → ", "[blackjack] → ", "» "] {
+        assert!(out.contains(words), "{out}");
+    }
+    assert!(!out.contains("succeeds(") && desk.ok("trace a --full").out.contains("succeeds("));
+}
+
+#[test]
 fn until_finds_a_trial_in_the_chosen_cell() {
     let desk = Desk::with(&[("attack.rules", ATTACK)]);
     let line =

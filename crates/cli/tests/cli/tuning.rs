@@ -29,6 +29,8 @@ fn a_target_is_met_and_charted() {
     let desk = Desk::with(&[("attack.rules", ATTACK)]);
     let line = "tune attack.rules --vary bonus=0..10 --target 'written.hit == 60%' --format json";
     desk.ok(line).has_figures("bonus", &[2.0, 7.0]);
+    let narrow = desk.ok("tune attack --vary bonus=0..3 --target 'written.hit == 60%'").out;
+    assert!(narrow.contains("In 1 case every value misses"), "{narrow}");
     assert_eq!(desk.list("reports"), ["attack-tune.png"]);
 }
 
