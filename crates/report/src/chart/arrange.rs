@@ -34,7 +34,7 @@ pub(super) struct Wish {
     /// A heatmap's.
     pub rows: Option<Dimension>,
     pub series: Option<Dimension>,
-    /// Whether the quantities are of several units, which cannot share an axis.
+    /// Whether the quantities cannot share a panel, as when they are of several units.
     pub values_apart: bool,
 }
 

@@ -1,13 +1,14 @@
 //! The words around a chart.
 
 use houserule_rules::Outline;
+use houserule_rules::outline::ParameterKind;
 use houserule_sim::Results;
 
 use crate::number::count;
 
-/// The room in a footer for parameters, and for one of them, in characters.
+/// The room in a footer for parameters, in characters.
 const PARAMETERS_ROOM: usize = 320;
-const PARAMETER_ROOM: usize = 110;
+const FEW_PARAMETERS: usize = 10;
 
 /// The method and the trials, as a sentence.
 pub(crate) fn method_note(results: &Results) -> String {
@@ -48,21 +49,23 @@ pub(super) fn signed(mut paragraphs: Vec<String>) -> Vec<String> {
     paragraphs
 }
 
-/// The scenario's own parameters come first, in case there is no room for all.
+/// The scenario's own parameters, plain values first, and the rulebooks' if those are few.
 fn parameters_note(outline: &Outline) -> Option<String> {
-    let mut parameters: Vec<_> = outline.parameters.iter().collect();
-    parameters.sort_by_key(|parameter| !parameter.is_own);
+    let (mut wanted, of_books): (Vec<_>, Vec<_>) =
+        outline.parameters.iter().partition(|p| p.is_own);
+    wanted.sort_by_key(|parameter| parameter.kind == ParameterKind::Other);
+    let are_few = wanted.len() + of_books.len() <= FEW_PARAMETERS;
+    wanted.extend(of_books.iter().filter(|p| are_few && p.kind != ParameterKind::Other));
     let mut shown = Vec::new();
     let mut room = PARAMETERS_ROOM;
-    for parameter in &parameters {
+    for parameter in wanted {
         let text = format!("{} = {}", parameter.name, parameter.value);
-        let length = text.chars().count() + 2;
-        if length <= room && (length <= PARAMETER_ROOM || parameter.is_own) {
-            room -= length;
+        if let Some(rest) = room.checked_sub(text.chars().count() + 2) {
+            room = rest;
             shown.push(text);
         }
     }
-    let more = match parameters.len() - shown.len() {
+    let more = match outline.parameters.len() - shown.len() {
         0 => String::new(),
         more => format!(" and {more} more"),
     };

@@ -72,6 +72,10 @@ fn wish(chart: &Chart, spots: &[Spot], values_apart: bool) -> Wish {
         _ => Dimension::Variant,
     };
     let x = chart.x.map(Dimension::from).or((chart.kind == ChartKind::Bars).then_some(bars_along));
+    // Bars have no dashes to tell a second dimension by.
+    let has_keys = series.is_some()
+        || (x != Some(Dimension::Variant) && spots.iter().any(|spot| spot.site.variant > Some(0)));
+    let values_apart = values_apart || (chart.kind == ChartKind::Bars && has_keys);
     Wish { x, rows: chart.rows.map(Dimension::from), series, values_apart }
 }
 
@@ -118,10 +122,15 @@ fn scales(
     values: &[Written],
 ) -> (Vec<(String, usize)>, Vec<Scale>) {
     let label = if chart.kind == ChartKind::Heatmap { &chart.color_label } else { &chart.y_label };
+    let outline = &*results.outline;
     let unit = |value: &Written| shown::unit(results, &value.quantity);
     let scales = match values.iter().all(|value| unit(value) == unit(&values[0])) {
-        true => vec![shown::scale(&Vec::from_iter(values), unit(&values[0]), label.as_ref())],
-        false => values.iter().map(|value| shown::scale(&[value], unit(value), None)).collect(),
+        true => {
+            vec![shown::scale(outline, &Vec::from_iter(values), unit(&values[0]), label.as_ref())]
+        }
+        false => {
+            values.iter().map(|value| shown::scale(outline, &[value], unit(value), None)).collect()
+        }
     };
     let members_of = (chart.values.len() == 1).then(|| format!("{}.", chart.values[0].text));
     let name = |text: &str| {
@@ -154,7 +163,8 @@ fn outcomes_figure(
     material.scales = vec![Scale { label, unit: Unit::Chance }];
     notes.extend(outcomes.note());
     let names = shown::list(values.iter().map(|value| value.text.as_str()));
-    let across = outcomes.across(chart.kind, names.clone(), &names);
+    let label = shown::label(material.outline, &Vec::from_iter(values)).unwrap_or(names.clone());
+    let across = outcomes.across(chart.kind, label, &names);
     Figure { across, ..material.figure(|spot| outcomes.marks(chart.kind, &odds(spot))) }
 }
 
@@ -173,10 +183,9 @@ fn name_parts(figure: &mut Figure, chart: &Chart, material: &Material) {
     let title =
         chart.title.as_ref().or(outline.title.as_ref()).filter(|title| !title.trim().is_empty());
     figure.title = title.unwrap_or(&subject).clone();
-    let about =
-        meaning(outline, chart).or((chart.title.is_none() && title.is_some()).then_some(subject));
-    figure.subtitle =
-        caption::join([about.unwrap_or_default(), material.fixed(), condition(chart, material)]);
+    let subject = if chart.title.is_none() && title.is_some() { subject } else { String::new() };
+    let about = about(outline, chart).unwrap_or(subject);
+    figure.subtitle = caption::join([about, material.fixed(), condition(chart, material)]);
     if let Some(label) = &chart.x_label {
         figure.across.label = label.clone();
     } else if material.arrangement.x == Some(Dimension::Value)
@@ -189,15 +198,25 @@ fn name_parts(figure: &mut Figure, chart: &Chart, material: &Material) {
     }
 }
 
-/// What the chart's measure is, if it has only one and the scenario says.
-fn meaning(outline: &Outline, chart: &Chart) -> Option<String> {
+/// What the axes leave unsaid of a chart of one measure: a long description, or the variant.
+fn about(outline: &Outline, chart: &Chart) -> Option<String> {
     let statistics = chart.values.iter().flat_map(|value| shown::statistics(&value.quantity));
-    let mut measures = statistics.map(|statistic| statistic.measure);
-    let first = measures.next()?;
-    let measure = &outline.measures[first];
+    let statistics: Vec<_> = statistics.collect();
+    let first = statistics.first()?;
+    let measure = &outline.measures[first.measure];
     let meaning = caption::first_sentence(&measure.description);
-    (measures.all(|other| other == first) && !meaning.is_empty())
-        .then(|| format!("{}: {meaning}", measure.name))
+    let own_label = match chart.kind {
+        ChartKind::Line | ChartKind::Bars => &chart.y_label,
+        ChartKind::Heatmap => &chart.color_label,
+        _ => &chart.x_label,
+    };
+    if own_label.is_some() || shown::label(outline, &Vec::from_iter(&chart.values)).is_some() {
+        let variant =
+            first.variant.filter(|_| statistics.iter().all(|s| s.variant == first.variant));
+        return variant.map(|variant| outline.variants[variant].clone());
+    }
+    let is_one = statistics.iter().all(|other| other.measure == first.measure);
+    (is_one && !meaning.is_empty()).then(|| format!("{}: {meaning}", measure.name))
 }
 
 /// The `where`, unless it only fixes sweeps, which the subtitle gives already.

@@ -5,8 +5,12 @@ use houserule_rules::outline::MeasureKind;
 use houserule_rules::query::{Arithmetic, Quantity, Statistic, StatisticKind, Written};
 use houserule_sim::Results;
 
+use super::caption::first_sentence;
 use crate::draw::figure::Scale;
 use crate::number::Unit;
+
+/// In characters.
+const LONGEST_LABEL: usize = 60;
 
 /// Each enum among `values` gives way to its members.
 pub(super) fn expand(outline: &Outline, values: &[Written]) -> Vec<Written> {
@@ -56,22 +60,49 @@ fn is_difference(quantity: &Quantity) -> bool {
     }
 }
 
+/// The words of a measure's `##` comment, if `values` is that measure alone and they fit an axis.
+pub(super) fn label(outline: &Outline, values: &[&Written]) -> Option<String> {
+    let [Written { quantity: Quantity::Statistic(statistic), .. }] = values else { return None };
+    let measure = &outline.measures[statistic.measure];
+    let is_whole = statistic.kind == StatisticKind::Mean && statistic.at.is_none();
+    let is_plain = is_whole && !matches!(measure.kind, MeasureKind::Enum(_));
+    let words = first_sentence(&measure.description);
+    (is_plain && (1..=LONGEST_LABEL).contains(&words.chars().count())).then_some(words)
+}
+
 /// An axis for `values`, which are all of one unit.
-pub(super) fn scale(values: &[&Written], unit: Unit, label: Option<&String>) -> Scale {
-    let is_mean = |value: &&Written| matches!(&value.quantity, Quantity::Statistic(s) if s.kind == StatisticKind::Mean);
-    let names = list(values.iter().map(|value| value.text.as_str()));
-    let label = match (label, unit) {
-        (Some(label), Unit::Points) if !label.contains("point") => {
-            format!("{label} (percentage points)")
-        }
-        (Some(label), _) => label.clone(),
+pub(super) fn scale(
+    outline: &Outline,
+    values: &[&Written],
+    unit: Unit,
+    given: Option<&String>,
+) -> Scale {
+    let is_mean = |value: &&Written| match &value.quantity {
+        Quantity::Statistic(statistic) => statistic.kind == StatisticKind::Mean,
+        _ => false,
+    };
+    let names = || list(values.iter().map(|value| value.text.as_str()));
+    let name = || label(outline, values).unwrap_or_else(names);
+    let label = match (given, unit) {
+        (_, Unit::Points) => with_unit(given.cloned().unwrap_or_else(names), "percentage points"),
+        (Some(given), _) => given.clone(),
         (None, Unit::Chance) if values.len() > 1 => "Chance".into(),
-        (None, Unit::Chance) => format!("{names} (chance)"),
-        (None, Unit::Points) => format!("{names} (percentage points)"),
-        (None, Unit::Plain) if values.iter().all(is_mean) => format!("{names} (mean)"),
-        (None, Unit::Plain | Unit::Change) => names,
+        (None, Unit::Chance) => with_unit(name(), "chance"),
+        (None, Unit::Plain) if values.iter().all(is_mean) => with_unit(name(), "mean"),
+        (None, Unit::Plain | Unit::Change) => names(),
     };
     Scale { label, unit }
+}
+
+/// Adds the unit in brackets, unless the label has its last word already.
+fn with_unit(label: String, unit: &str) -> String {
+    let word = unit.rsplit(' ').next().unwrap_or(unit);
+    let is_said = label.split([' ', '(', ')', ',']).any(|other| other.eq_ignore_ascii_case(word));
+    match label.strip_suffix(')').filter(|start| start.contains(" (")) {
+        _ if is_said => label,
+        Some(start) => format!("{start}, {unit})"),
+        None => format!("{label} ({unit})"),
+    }
 }
 
 /// Such as `a, b and c`.

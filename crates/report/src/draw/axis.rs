@@ -46,6 +46,11 @@ impl ValueAxis {
         let from_zero =
             figure.form == Form::Bars || unit.is_difference() || is_near_zero || is_flat;
         let (low, high) = if from_zero { (low.min(0.0), high.max(0.0)) } else { (low, high) };
+        // Bars need room for their values.
+        let room = if figure.form == Form::Bars { 14.0 * (high - low) / height } else { 0.0 };
+        let ceiling = if unit == Unit::Chance { high.max(1.0) } else { HUGE };
+        let low = if low < 0.0 { low - room } else { low };
+        let high = if high > 0.0 { (high + room).min(ceiling) } else { high };
         let is_whole = unit.factor() == 1.0 && figure.marks_on(scale).all(is_whole);
         Self::around((low, high), unit, is_whole, ((height / 27.0) as usize).min(10))
     }

@@ -12,7 +12,7 @@ use super::palette::{self, AXIS, SHADES};
 use super::text::{Font, LABEL, TICK};
 use crate::number::{Unit, decimals_for};
 
-const LONGEST_NAME: f64 = 130.0;
+const LONGEST_NAME: f64 = 210.0;
 const BAR_WIDTH: f64 = 343.0;
 /// With more squares than this, values neither fit in them nor are worth their weight on hover.
 const MOST_DESCRIBED: usize = 6000;
@@ -25,12 +25,12 @@ pub(super) fn draw(canvas: &mut Canvas, figure: &Figure, grid: &Grid, mut top: f
         top = shading.draw_bar(canvas, scale, grid.width, top);
     }
     let longest = LONGEST_NAME.min(grid.width / grid.columns as f64 / 3.0);
-    let names: Vec<_> = figure.keys.iter().map(|key| TICK.fit(&key.name, longest)).collect();
+    let names: Vec<_> = figure.colours.names.iter().map(|name| TICK.fit(name, longest)).collect();
     let mut gutter = Gutter { shared: LABEL.line_height(), each: TICK.widest(&names).ceil() + 7.0 };
     let count = figure.across.names.as_ref().map_or(1, Vec::len) as f64;
     let width = grid.panel_width(gutter);
     let tallest = (1.2 * width).min(if grid.rows == 1 { 480.0 } else { 320.0 });
-    let row = (width / count).min(44.0).min(tallest / names.len() as f64);
+    let row = (width / count).clamp(26.0, 44.0).min(tallest / names.len() as f64);
     let height = (row.max(15.0) * names.len() as f64).clamp(60.0, 640.0).round();
     let label = SideLabel::new(&figure.colours.label, height * grid.rows as f64);
     gutter.shared = label.width();
@@ -168,8 +168,8 @@ impl Squares<'_> {
     }
 
     fn describe(&self, row: usize, mark: &Mark) -> [String; 2] {
-        let Figure { across, colours, keys, .. } = self.figure;
-        let place = format!("{}, {} = {}", across.describe(mark.x), colours.label, keys[row].name);
+        let Figure { across, keys, .. } = self.figure;
+        let place = format!("{}, {}", across.describe(mark.x), keys[row].name);
         [place, mark.describe(self.shading.unit)]
     }
 }

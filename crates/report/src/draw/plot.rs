@@ -135,7 +135,7 @@ impl PanelPlot<'_> {
 
     /// The width of a line and the radius of a dot.
     fn weight(&self) -> (f64, f64) {
-        let is_roomy = self.frame.rect.width > 300.0 && self.panel.traces.len() <= 12;
+        let is_roomy = self.frame.rect.width > 260.0 && self.panel.traces.len() <= 12;
         if is_roomy { (2.25, 3.0) } else { (1.75, 2.25) }
     }
 
@@ -147,7 +147,7 @@ impl PanelPlot<'_> {
         let meets = |other: &Trace, mark: &Mark| {
             let found = other.marks.binary_search_by_key(&mark.x, |other| other.x);
             found.is_ok_and(|at| {
-                (self.frame.y(other.marks[at].value) - self.frame.y(mark.value)).abs() < 1.2
+                (self.frame.y(other.marks[at].value) - self.frame.y(mark.value)).abs() < 1.6
             })
         };
         let sharing = |others: &[Trace], ends: &[Mark]| {
@@ -223,13 +223,16 @@ impl PanelPlot<'_> {
         let are_whole = unit.factor() == 1.0 && self.panel.marks().all(is_whole);
         let decimals = if are_whole { 0 } else { decimals_for(range / 150.0).min(6) };
         let label = |mark: &Mark| unit.fixed(mark.value, decimals);
+        // A small value is better unlabelled than labelled 0.
+        let is_lost =
+            |mark: &Mark| mark.value.abs() > 1e-12 && label(mark) == unit.fixed(0.0, decimals);
         let font = Font { colour: INK, ..FOOTER };
         let width = if self.figure.keys.len() == 1 { self.step } else { self.bar_width() };
         if font.widest(self.panel.marks().map(label)) + 2.0 > width * self.slot() / self.step {
             return;
         }
         for trace in &self.panel.traces {
-            for mark in trace.marks.iter().filter(|mark| mark.is_shown()) {
+            for mark in trace.marks.iter().filter(|mark| mark.is_shown() && !is_lost(mark)) {
                 let (end, away) =
                     if mark.value < 0.0 { (mark.low, 1.0) } else { (mark.high, -1.0) };
                 let end = self.frame.y(self.point(mark, end).1);

@@ -69,7 +69,7 @@ impl Font {
         format!("{}…", text[..self.fitting(&text, width - self.advance('…'))].trim_end())
     }
 
-    /// Lines break at spaces, then after `_`, `+` and `.`, and only then inside a word.
+    /// Lines break at spaces (those in `a = 1` last), then after `_`, `+` and `.`, then anywhere.
     pub fn wrap(self, text: &str, width: f64, most_lines: usize) -> Vec<String> {
         let text = one_line(text);
         let mut rest = text.as_str();
@@ -80,8 +80,10 @@ impl Font {
                 break;
             }
             let end = self.fitting(rest, width);
-            let space =
-                if rest[end..].starts_with(' ') { Some(end) } else { rest[..end].rfind(' ') };
+            let spaces = rest.match_indices(' ').map(|(at, _)| at).take_while(|&at| at <= end);
+            let is_loose =
+                |&at: &usize| !rest[..at].ends_with(" =") && !rest[at..].starts_with(" = ");
+            let space = spaces.clone().filter(is_loose).last().or(spaces.last());
             let joint = || rest[..end].rfind(['_', '+', '.']).map(|joint| joint + 1);
             let (line, after) = rest.split_at(space.or_else(joint).unwrap_or(end));
             lines.push(line.to_string());

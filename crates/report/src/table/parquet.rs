@@ -4,7 +4,7 @@ use std::io::Write;
 
 use houserule_rules::{Diagnostic, Outline};
 use houserule_sim::{Cancel, Options, Results};
-use polars::io::parquet::write::BatchedWriter;
+use polars::io::parquet::write::{BatchedWriter, StatisticsOptions};
 use polars::prelude::{
     Column, DataFrame, DataType, KeyValueMetadata, ParquetWriter, PolarsResult, Schema,
 };
@@ -26,8 +26,14 @@ impl Sheet {
         let columns = self.columns(&results.outline);
         let schema = columns.iter().map(|&(name, kind)| (name.into(), data_type(kind))).collect();
         let mut bytes = Vec::new();
-        let mut writer =
-            open(&mut bytes, &schema, &results.outline, &results.options).map_err(failed)?;
+        let mut writer = open(
+            &mut bytes,
+            &schema,
+            StatisticsOptions::default(),
+            &results.outline,
+            &results.options,
+        )
+        .map_err(failed)?;
         let mut rows = self.table(results).rows.peekable();
         while rows.peek().is_some() {
             ReportError::poll(cancel)?;
@@ -49,6 +55,7 @@ impl Sheet {
 pub(super) fn open<W: Write>(
     out: W,
     schema: &Schema,
+    statistics: StatisticsOptions,
     outline: &Outline,
     options: &Options,
 ) -> PolarsResult<BatchedWriter<W>> {
@@ -63,6 +70,7 @@ pub(super) fn open<W: Write>(
     // In parallel, polars would start threads of its own, whatever `--threads` says.
     ParquetWriter::new(out)
         .set_parallel(false)
+        .with_statistics(statistics)
         .with_key_value_metadata(Some(metadata))
         .batched(schema)
 }

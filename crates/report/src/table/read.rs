@@ -73,7 +73,7 @@ fn read<T>(
 }
 
 fn frame(bytes: Vec<u8>, is_altered: bool) -> Result<DataFrame, Flaw> {
-    if !(bytes.starts_with(b"PAR1") && bytes.ends_with(b"PAR1")) {
+    if !bytes.strip_prefix(b"PAR1").is_some_and(|rest| rest.ends_with(b"PAR1")) {
         return Err(Flaw::Damaged("it is cut short, or is not a Parquet file".into()));
     }
     let mut reader = ParquetReader::new(Cursor::new(bytes)).read_parallel(ParallelStrategy::None);

@@ -109,7 +109,7 @@ impl<'a> Table<'a> {
             }
         }
         let mut header = vec!["scenario".to_string(), "variant".to_string()];
-        header.extend(sweeps.iter().map(|name| sweep_column(name, "scenario")));
+        header.extend(sweeps.iter().map(|name| name.to_string()));
         header.extend(Sheet::Summary.columns_after_sweeps().map(|(name, _)| name.to_string()));
         let rows = move |(scenario, results): (&'a str, &'a Results)| {
             let own = &results.outline.sweeps;
@@ -126,11 +126,6 @@ impl<'a> Table<'a> {
         };
         Self::new(header, Vec::from(scenarios).into_iter().flat_map(rows))
     }
-}
-
-/// A sweep's column in a table that also has the column `taken`.
-pub(super) fn sweep_column(name: &str, taken: &str) -> String {
-    if name == taken { format!("sweep:{name}") } else { name.to_string() }
 }
 
 fn leading(outline: &Outline, key: RowKey, method: Source) -> Vec<Field<'_>> {

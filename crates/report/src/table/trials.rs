@@ -8,13 +8,13 @@ use houserule_rules::Outline;
 use houserule_rules::outline::{MeasureKind, SweepValue};
 use houserule_sim::sampler::Record;
 use houserule_sim::{Options, RawBatch};
-use polars::io::parquet::write::BatchedWriter;
+use polars::io::parquet::write::{BatchedWriter, StatisticsOptions};
 use polars::prelude::{DataType, PolarsError, Schema};
 use polars_parquet::write::{CompressionOptions, Descriptor, ZstdLevel, compress};
 
 use super::pages::{Entries, Meaning};
 use super::parquet::{data_type, open};
-use super::sheet::{Kind, sweep_column};
+use super::sheet::Kind;
 
 /// A row group ends once it holds this many values, which bounds the memory.
 const GROUP_VALUES: usize = 1 << 21;
@@ -53,7 +53,8 @@ impl TrialsWriter {
         };
         let schema: Schema = layout.iter().map(field).collect();
         let file = Arc::new(file);
-        let mut writer = open(file.clone(), &schema, outline, options).map_err(io_error)?;
+        let mut writer = open(file.clone(), &schema, StatisticsOptions::empty(), outline, options)
+            .map_err(io_error)?;
         let leaves = writer.parquet_schema().columns().iter().map(|leaf| leaf.descriptor.clone());
         let column = |((_, meaning, _), descriptor)| Column {
             meaning,
@@ -158,7 +159,8 @@ fn layout(outline: &Outline) -> Vec<(String, Meaning, bool)> {
             Kind::Int | Kind::Real => Meaning::Int,
             Kind::Text => Meaning::Text(sweep.values.iter().map(SweepValue::to_string).collect()),
         };
-        columns.push((sweep_column(&sweep.name, "trial"), meaning, false));
+        let name = if sweep.name == "trial" { "sweep:trial" } else { &sweep.name };
+        columns.push((name.to_string(), meaning, false));
     }
     columns.push(("trial".to_string(), Meaning::Int, false));
     let leading = columns.len();

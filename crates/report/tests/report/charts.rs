@@ -75,12 +75,24 @@ fn quantities_of_different_units_get_their_own_axes() {
 }
 
 #[test]
+fn a_measures_comment_labels_its_axis() {
+    let rules = "house other { param n = 2 }\nparam n = 1\ncompare written, other\ntrial {\n\
+        ## Length of the fight (rounds). It is never 0.\nmeasure rounds = d4 + n\n\
+        ## Chance to hit\nmeasure hit = d4 > n }\n\
+        chart bars { y: rounds }\nchart bars { y: hit }\nchart at_most \"Soon?\" { y: other.rounds }";
+    let pictures = charts(&solve(rules));
+    assert_shows(&pictures[0], &["Length of the fight (rounds, mean)"], &[]);
+    assert_shows(&pictures[1], &["Chance to hit"], &[]);
+    assert_shows(&pictures[2], &["Length of the fight (rounds)", "other"], &[]);
+}
+
+#[test]
 fn a_heatmap_of_a_difference_is_centred_on_zero() {
     let picture = duel(
         "heatmap { x: target, y: armed, color: keen.hit - written.hit, where: grip == Grip.light }",
     );
     assert_has(&picture.svg, "(percentage points)");
-    assert_shows(&picture, &["−30", "+30"], &["target = 5, armed = true\n+25 points"]);
+    assert_shows(&picture, &["−30", "+30", "true"], &["target = 5, armed = true\n+25 points"]);
 }
 
 #[test]

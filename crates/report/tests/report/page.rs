@@ -30,8 +30,8 @@ fn the_page_tells_the_whole_story() {
     let parts = [
         "<h1>Is a bonus kind?</h1>",
         "A die against <code>4</code>.",
-        r#"25%</td><td class="number">50%</td><td class="number"><b>+25 points</b>"#,
-        "kind: 50%</title>",
+        r#"25%</td><td class="number after">50%</td><td class="number"><b>+25 points</b>"#,
+        "<title>kind\n50%</title>",
         r#"<span class="status fail">fail</span> rare"#,
         "variant kind: hit is 50%",
         "obody has a bonus.</dd>",

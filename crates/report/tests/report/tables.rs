@@ -71,10 +71,10 @@ fn every_column_holds_its_own_number() {
 #[test]
 fn summaries_of_several_scenarios_share_their_sweeps_columns() {
     let a = solve("sweep n in [4]\ntrial { measure x = n }");
-    let b = solve("sweep scenario in [7]\nsweep n in [5]\ntrial { measure y = n + scenario }");
+    let b = solve("sweep m in [7]\nsweep n in [5]\ntrial { measure y = n + m }");
     let both = || Table::summaries(&[("a", &a), ("b", &b)]);
     let csv = text(both(), TextFormat::Csv);
-    assert!(csv.starts_with("scenario,variant,n,sweep:scenario,measure,at,method,trials,"));
+    assert!(csv.starts_with("scenario,variant,n,m,measure,at,method,trials,"));
     assert_has(&csv, "\na,written,4,,x,");
     assert_has(&csv, "\nb,written,5,7,y,");
     let json: serde_json::Value = serde_json::from_str(&text(both(), TextFormat::Json)).unwrap();
