@@ -84,6 +84,14 @@ impl From<Column> for Value {
     }
 }
 
+/// Dividing by a constant, as `(value * factor) >> shift`. A shift under 32 is for small values
+/// that are not negative, whose product fits a lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Reciprocal {
+    pub factor: u32,
+    pub shift: u32,
+}
+
 /// What a step that only gives a column computes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Formula {
@@ -93,8 +101,7 @@ pub enum Formula {
     Multiply(Int, Int),
     Min(Int, Int),
     Max(Int, Int),
-    /// `(value * factor) >> 32`, unsigned, which divides by a constant.
-    Scale(Int, u32),
+    Divide(Int, Reciprocal),
     Field(Int, Field),
     Select(Flag, Int, Int),
     /// The first int, plus the second where the flag is set.
@@ -229,7 +236,7 @@ impl Int {
 impl Formula {
     fn visit(&mut self, read: &mut impl FnMut(&mut Column)) {
         match self {
-            Self::Copy(a) | Self::Scale(a, _) | Self::Field(a, _) => a.visit(read),
+            Self::Copy(a) | Self::Divide(a, _) | Self::Field(a, _) => a.visit(read),
             Self::Add(a, b)
             | Self::Subtract(a, b)
             | Self::Multiply(a, b)

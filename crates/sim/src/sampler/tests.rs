@@ -223,6 +223,20 @@ fn lanes_that_do_not_reach_a_step_cannot_fail_it() {
 }
 
 #[test]
+fn dividing_by_a_constant_equals_dividing_by_a_roll() {
+    for divisor in [2, 3, 7, 10, 255, 641, 65_537, 2_147_483_647] {
+        let text = format!(
+            "let n = {divisor} - d2 + 1
+            let values = [d20, d4000, d60000, d9 - 5, 2_147_483_647 - d9 + 1, d9 - 2_147_483_647 - 2]
+            if n == {divisor} {{
+              measure same = all(x / {divisor} == x / max(n, d2) and x % {divisor} == x % max(n, d2) for x in values)
+            }}"
+        );
+        expect_means(&text, &[1.0]);
+    }
+}
+
+#[test]
 fn one_bad_lane_fails_the_chunk() {
     expect_fault("measure a = 10 / (d1000 - 1)", Fault::DivisionByZero);
     expect_fault("measure a = 10 % (d1000 - 1)", Fault::DivisionByZero);

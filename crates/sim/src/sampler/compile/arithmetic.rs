@@ -5,7 +5,7 @@ use houserule_rules::program::{Binary, Bounds, Operand, Register};
 
 use super::Compiler;
 use super::builder::ANY;
-use crate::sampler::step::{Column, Flag, Formula, Int, Step, Value};
+use crate::sampler::step::{Column, Flag, Formula, Int, Reciprocal, Step, Value};
 
 impl Compiler<'_> {
     pub(super) fn value(&mut self, operand: Operand) -> Value {
@@ -153,11 +153,11 @@ impl Compiler<'_> {
             (Binary::Subtract, _) if safe => Formula::Subtract(a, b),
             (Binary::Multiply, _) if safe => Formula::Multiply(a, b),
             (Binary::Divide, Int::Constant(divisor)) if self.tuning.fusion => {
-                Formula::Scale(a, reciprocal(left_bounds, divisor)?)
+                Formula::Divide(a, reciprocal(left_bounds, divisor)?)
             }
             (Binary::Remainder, Int::Constant(divisor)) if self.tuning.fusion => {
                 let quotient =
-                    builder.int(Formula::Scale(a, reciprocal(left_bounds, divisor)?), ANY);
+                    builder.int(Formula::Divide(a, reciprocal(left_bounds, divisor)?), ANY);
                 Formula::Subtract(a, builder.int(Formula::Multiply(quotient, b), ANY))
             }
             _ => return None,
@@ -166,14 +166,18 @@ impl Compiler<'_> {
     }
 }
 
-/// The factor with which scaling divides every value within the bounds exactly.
-fn reciprocal(bounds: Bounds, divisor: i32) -> Option<u32> {
-    let divisor = u64::try_from(divisor).ok().filter(|it| *it > 1 && bounds.low >= 0)?;
-    let factor = (1u64 << 32).div_ceil(divisor);
-    // `value * factor / 2^32` exceeds `value / divisor` by `value * excess / (divisor * 2^32)`,
-    // which leaves the floor alone while it is under `1 / divisor`.
-    let excess = factor * divisor - (1 << 32);
-    (u64::from(bounds.high.unsigned_abs()) * excess < 1 << 32).then_some(factor as u32)
+/// What divides every value within the bounds exactly.
+///
+/// `value * factor / 2^shift` exceeds `value / divisor` by `value * excess / (divisor * 2^shift)`,
+/// which leaves the floor alone while `value * excess < 2^shift`. The excess is under the divisor,
+/// so the longer shift serves for every value.
+fn reciprocal(bounds: Bounds, divisor: i32) -> Option<Reciprocal> {
+    let divisor = u64::try_from(divisor).ok().filter(|divisor| *divisor > 1)?;
+    let factor = |shift: u32| (1u64 << shift).div_ceil(divisor);
+    let (excess, high) = (factor(16) * divisor - (1 << 16), u64::from(bounds.high.unsigned_abs()));
+    let is_small = bounds.low >= 0 && high * excess.max(1) < 1 << 16;
+    let shift = if is_small { 16 } else { 32 + (divisor - 1).ilog2() };
+    Some(Reciprocal { factor: factor(shift) as u32, shift })
 }
 
 /// The bounds of a sum, difference or product that cannot overflow, or of a `min` or `max`.

@@ -10,7 +10,7 @@ use crate::sampler::step::{Column, Loop, Scope, Transfer};
 /// of `Step::cost` a group.
 const MOVE_COST: usize = 2;
 const FRAME_COST: usize = 40;
-/// The turns that a loop is expected to go on for, when moving it is weighed up.
+/// A loop is expected to go on for this many turns, and as many again as it has had in its frame.
 const TURNS_AHEAD: usize = 2;
 
 impl Transfer {
@@ -65,7 +65,8 @@ impl<S: Simd> Machine<'_, '_, S> {
     /// Goes on from the end of the loop's head until every lane has left.
     fn turn(&mut self, frame: &Frame, repeat: &Loop) -> Outcome {
         let Loop { head, transfer, tail, cost, own_cost, span, .. } = repeat;
-        let cost = if self.plan.tuning.compaction { *cost as usize * TURNS_AHEAD } else { 0 };
+        let cost = if self.plan.tuning.compaction { *cost as usize } else { 0 };
+        let mut turns_ahead = TURNS_AHEAD;
         self.simd.enter(
             #[inline(always)]
             || loop {
@@ -74,7 +75,7 @@ impl<S: Simd> Machine<'_, '_, S> {
                 if lanes == 0 {
                     return Ok(());
                 } else if 8 * lanes.div_ceil(GROUP) <= 7 * frame.groups
-                    && transfer.pays(frame, lanes, cost)
+                    && transfer.pays(frame, lanes, cost.saturating_mul(turns_ahead))
                 {
                     let mut store = self.stores.pop().unwrap_or_default();
                     let inner = store.frame(self.plan.layout, lanes);
@@ -86,6 +87,7 @@ impl<S: Simd> Machine<'_, '_, S> {
                     self.stores.push(store);
                     return Ok(());
                 }
+                turns_ahead += 1;
                 self.poll()?;
                 self.meter.work(frame, &mask, *own_cost);
                 self.meter.check_work(*span)?;

@@ -157,9 +157,13 @@ impl Mask {
     }
 
     #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.words.iter().fold(0, |all, word| all | word) == 0
+    }
+
+    #[inline(always)]
     pub fn first(&self) -> Option<usize> {
-        let any = self.words.iter().fold(0, |all, word| all | word) != 0;
-        if any { self.lanes().next() } else { None }
+        if self.is_empty() { None } else { self.lanes().next() }
     }
 
     pub fn lanes(&self) -> impl Iterator<Item = usize> {

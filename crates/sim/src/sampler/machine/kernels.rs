@@ -6,7 +6,7 @@ use houserule_rules::program::Binary;
 use super::frame::{Frame, Reader};
 use crate::sampler::pool::Field;
 use crate::sampler::simd::{GROUP, Simd, Table, ones};
-use crate::sampler::step::{Column, Flag, Formula, Int};
+use crate::sampler::step::{Column, Flag, Formula, Int, Reciprocal};
 
 /// Runs `$body` for each group, with the names bound to that group's lanes of the ints. The loop
 /// is written out for each mix of constants and columns.
@@ -53,7 +53,16 @@ pub fn compute<S: Simd>(simd: S, frame: &Frame, to: Column, formula: &Formula) {
         Formula::Multiply(a, b) => ints!(group, a b => simd.multiply(a, b)),
         Formula::Min(a, b) => ints!(group, a b => simd.min(a, b)),
         Formula::Max(a, b) => ints!(group, a b => simd.max(a, b)),
-        Formula::Scale(a, factor) => ints!(group, a => simd.multiply_high(a, factor)),
+        Formula::Divide(a, Reciprocal { factor, shift: shift @ ..32 }) => {
+            ints!(group, a => simd.shift_right(simd.multiply(a, simd.splat(factor as i32)), shift));
+        }
+        Formula::Divide(a, Reciprocal { factor, shift }) => ints!(group, a => {
+            // Rounding down, `a / d` is `!(!a / d)`.
+            let sign = simd.greater(simd.splat(0), a);
+            let high = simd.multiply_high(simd.xor(a, sign), factor);
+            simd.xor(simd.shift_right(high, shift - 32), sign)
+        }),
+        Formula::Select(flag, _, b) if b == Int::Column(to) && frame.mask(flag).is_empty() => {}
         Formula::Field(a, Field { shift, bits, bounds }) => {
             let (mask, low) = (simd.splat(!(-1 << bits)), simd.splat(bounds.low));
             ints!(group, a => simd.add(simd.and(simd.shift_right(a, shift), mask), low));

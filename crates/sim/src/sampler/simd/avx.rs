@@ -39,6 +39,11 @@ fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
 
 type Lanes = [__m256i; 4];
 
+/// Reading and writing through this is as quick in a debug build as in a release, which the
+/// intrinsics for it are not.
+#[repr(C, packed)]
+struct Unaligned(__m256i);
+
 /// Runs intrinsics that touch no memory, in a method of `Avx`.
 macro_rules! avx {
     ($proof:ident, $body:expr) => {{
@@ -188,26 +193,17 @@ impl<const WIDE: bool> Simd for Avx<WIDE> {
 
     #[inline(always)]
     fn load(self, group: &Group) -> Lanes {
-        let vectors = group.as_ptr().cast::<__m256i>();
-        // SAFETY: the CPU has AVX, and a group is four vectors long.
-        unsafe {
-            [
-                _mm256_loadu_si256(vectors),
-                _mm256_loadu_si256(vectors.add(1)),
-                _mm256_loadu_si256(vectors.add(2)),
-                _mm256_loadu_si256(vectors.add(3)),
-            ]
-        }
+        let at = group.as_ptr().cast::<Unaligned>();
+        // SAFETY: a group is four vectors long.
+        unsafe { [(*at).0, (*at.add(1)).0, (*at.add(2)).0, (*at.add(3)).0] }
     }
 
     #[inline(always)]
     fn store(self, group: &Group, lanes: Lanes) {
-        let vectors = group.as_ptr().cast::<__m256i>().cast_mut();
-        for (part, vector) in lanes.into_iter().enumerate() {
-            // SAFETY: the CPU has AVX, a group is four vectors long, and cells may be written
-            // through a shared reference.
-            unsafe { _mm256_storeu_si256(vectors.add(part), vector) };
-        }
+        let at = group.as_ptr().cast::<Unaligned>().cast_mut();
+        // SAFETY: a group is four vectors long, and cells may be written through a shared
+        // reference.
+        unsafe { [(*at).0, (*at.add(1)).0, (*at.add(2)).0, (*at.add(3)).0] = lanes };
     }
 
     #[inline(always)]
@@ -347,7 +343,7 @@ impl<const WIDE: bool> Simd for Avx<WIDE> {
             // SAFETY: the CPU has AVX2, and cells may be written through a shared reference. `to`
             // moves at most 8 lanes a time, so the fourth vector still ends within the group.
             unsafe {
-                _mm256_storeu_si256(to.cast(), _mm256_permutevar8x32_epi32(vector, order));
+                (*to.cast::<Unaligned>()).0 = _mm256_permutevar8x32_epi32(vector, order);
                 to = to.add(bits.count_ones() as usize);
             }
         }
@@ -362,7 +358,7 @@ impl<const WIDE: bool> Simd for Avx<WIDE> {
             // SAFETY: the CPU has AVX2. `from` moves at most 8 lanes a time, so the fourth vector
             // still ends within the group.
             unsafe {
-                let spread = _mm256_permutevar8x32_epi32(_mm256_loadu_si256(from.cast()), order);
+                let spread = _mm256_permutevar8x32_epi32((*from.cast::<Unaligned>()).0, order);
                 *vector = self.blend(order, spread, *vector);
                 from = from.add(bits.count_ones() as usize);
             }

@@ -18,7 +18,7 @@ const BITS: [u32; GROUP] = {
     bits
 };
 
-#[inline(always)]
+#[inline]
 fn each(value: impl Fn(usize) -> i32) -> Lanes {
     let mut lanes = [0; GROUP];
     for (lane, slot) in lanes.iter_mut().enumerate() {
@@ -29,7 +29,7 @@ fn each(value: impl Fn(usize) -> i32) -> Lanes {
 
 macro_rules! lane_by_lane {
     ($($name:ident: $operation:expr,)*) => {$(
-        #[inline(always)]
+        #[inline]
         fn $name(self, a: Lanes, b: Lanes) -> Lanes {
             let operation: fn(i32, i32) -> i32 = $operation;
             each(|lane| operation(a[lane], b[lane]))
@@ -51,29 +51,29 @@ impl Simd for Portable {
         work()
     }
 
-    #[inline(always)]
+    #[inline]
     fn splat(self, value: i32) -> Lanes {
         [value; GROUP]
     }
 
-    #[inline(always)]
+    #[inline]
     fn load(self, group: &Group) -> Lanes {
         each(|lane| group[lane].get())
     }
 
-    #[inline(always)]
+    #[inline]
     fn store(self, group: &Group, lanes: Lanes) {
         for lane in 0..GROUP {
             group[lane].set(lanes[lane]);
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn to_array(self, lanes: Lanes) -> Lanes {
         lanes
     }
 
-    #[inline(always)]
+    #[inline]
     fn to_bytes(self, lanes: Lanes) -> [u8; GROUP] {
         lanes.map(|lane| lane as u8)
     }
@@ -92,37 +92,37 @@ impl Simd for Portable {
         greater: |a, b| -i32::from(a > b),
     }
 
-    #[inline(always)]
+    #[inline]
     fn multiply_high(self, a: Lanes, b: u32) -> Lanes {
         each(|lane| ((u64::from(a[lane] as u32) * u64::from(b)) >> 32) as i32)
     }
 
-    #[inline(always)]
+    #[inline]
     fn shift_right(self, a: Lanes, bits: u32) -> Lanes {
         each(|lane| (a[lane] as u32).wrapping_shr(bits) as i32)
     }
 
-    #[inline(always)]
+    #[inline]
     fn select(self, signs: Lanes, then: Lanes, otherwise: Lanes) -> Lanes {
         each(|lane| otherwise[lane] ^ ((then[lane] ^ otherwise[lane]) & (signs[lane] >> 31)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn to_bits(self, signs: Lanes) -> u32 {
         (0..GROUP).fold(0, |bits, lane| bits | ((signs[lane] >> 31) as u32 & BITS[lane]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn any_negative(self, lanes: Lanes) -> bool {
         lanes.iter().fold(0, |all, lane| all | lane) < 0
     }
 
-    #[inline(always)]
+    #[inline]
     fn select_bits(self, bits: u32, then: Lanes, otherwise: Lanes) -> Lanes {
         self.select(each(|lane| -i32::from(bits & BITS[lane] != 0)), then, otherwise)
     }
 
-    #[inline(always)]
+    #[inline]
     fn count_bytes(self, rows: &[[u8; GROUP]], value: u8) -> u16 {
         let mut counts = [0u8; GROUP];
         for row in rows {
@@ -131,42 +131,42 @@ impl Simd for Portable {
         counts.iter().map(|count| u16::from(*count)).sum()
     }
 
-    #[inline(always)]
+    #[inline]
     fn look_up(self, table: &Table, index: Lanes) -> Lanes {
         each(|lane| table.get(index[lane]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn compress(self, bits: u32, from: &Group, to: &Group) {
         ones(bits).zip(to).for_each(|(lane, to)| to.set(from[lane].get()));
     }
 
-    #[inline(always)]
+    #[inline]
     fn expand(self, bits: u32, from: &Group, to: &Group) {
         ones(bits).zip(from).for_each(|(lane, from)| to[lane].set(from.get()));
     }
 
-    #[inline(always)]
+    #[inline]
     fn compress_bits(self, bits: u32, from: u32) -> u32 {
         ones(bits).enumerate().fold(0, |to, (index, lane)| to | (from >> lane & 1) << index)
     }
 
-    #[inline(always)]
+    #[inline]
     fn expand_bits(self, bits: u32, from: u32) -> u32 {
         ones(bits).enumerate().fold(0, |to, (index, lane)| to | (from >> index & 1) << lane)
     }
 
-    #[inline(always)]
+    #[inline]
     fn generators(self, seeds: &Seeds) -> Seeds {
         *seeds
     }
 
-    #[inline(always)]
+    #[inline]
     fn seeds(self, generators: Seeds) -> Seeds {
         generators
     }
 
-    #[inline(always)]
+    #[inline]
     fn random(self, [a, b, c, d]: &mut Seeds) -> Lanes {
         let mut lanes = [0; GROUP];
         for round in lanes.as_chunks_mut::<{ 2 * GENERATORS }>().0 {
