@@ -1,7 +1,7 @@
 //! Printing: results to standard output, everything else to standard error.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
@@ -75,8 +75,13 @@ pub fn say(text: &str) {
     note_loss(writeln!(anstream::stdout().lock(), "{}", printable(text.trim_end_matches('\n'))));
 }
 
-/// Prints results for a program, byte for byte.
+/// Prints results for a program: byte for byte, unless they reach a terminal after all.
 pub fn emit(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+    if io::stdout().is_terminal() {
+        let mut bytes = Vec::new();
+        note_loss(write(&mut bytes));
+        return say(&String::from_utf8_lossy(&bytes));
+    }
     let mut output = io::BufWriter::new(io::stdout().lock());
     note_loss(write(&mut output).and_then(|()| output.flush()));
 }

@@ -107,16 +107,14 @@ fn against(baseline: &Snapshot, results: &Results, study: &Study, flags: &flags:
 
 fn show(suite: &Suite) {
     let mut lines = vec![Paint::Bold.on(&suite.file)];
-    lines.extend(suite.cases.iter().filter(|case| case.kind != Kind::Error).map(Case::text));
+    lines.extend(suite.cases.iter().map(Case::text));
     if suite.cases.is_empty() {
         let bless = Line::new("bless").path(Path::new(&suite.file));
         lines.push(format!(
             "  It runs, but has no `check` and no baseline. To record its odds, run: {bless}"
         ));
     }
-    if lines.len() > 1 {
-        terminal::say(&lines.join("\n"));
-    }
+    terminal::say(&lines.join("\n"));
 }
 
 fn totals(suites: &[Suite]) -> String {

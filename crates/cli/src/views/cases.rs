@@ -4,7 +4,7 @@ use houserule_rules::{Diagnostic, Outline};
 use houserule_sim::{Changes, Finding, Reading, Source, Status, Verdict};
 use serde_json::{Map, Value, json};
 
-use super::layout::indented;
+use super::layout::{Align, indented, pad};
 use super::{changes, verdicts};
 use crate::terminal::{Paint, plain};
 
@@ -102,6 +102,11 @@ impl Case {
     }
 
     pub fn text(&self) -> String {
+        if self.kind == Kind::Error {
+            // Its details have gone to standard error.
+            let status = pad(&Paint::Bad.on("error"), verdicts::STATUS_WIDTH, Align::Left);
+            return format!("  {status}  {}", self.message);
+        }
         let message =
             if self.message.is_empty() { String::new() } else { format!("  ({})", self.message) };
         let line = format!(

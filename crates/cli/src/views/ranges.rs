@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::iter::once;
 
 use houserule_report::number::Unit;
+use houserule_rules::Outline;
 use houserule_sim::Results;
 
 use super::layout::{Grid, fits, left, right};
@@ -11,29 +12,24 @@ use super::summary::{CONDITIONAL, NO_VALUE, is_conditional, unit};
 use super::words::counted;
 use crate::terminal::Paint;
 
+/// A mean and the point at which it is found.
+type End = (f64, usize);
+
 struct Span {
     name: String,
     unit: Unit,
     is_conditional: bool,
     /// For each variant.
-    ends: Vec<Option<(f64, f64)>>,
+    ends: Vec<Option<(End, End)>>,
 }
 
 pub fn ranges(results: &Results, most_rows: usize, room: usize) -> String {
-    let (outline, spans) = (&results.outline, spans(results));
+    let (outline, spans) = (&*results.outline, spans(results));
     let shown = &spans[..spans.len().min(most_rows)];
-    let mut apart = Grid::new(once(left("measure")).chain(outline.variants.iter().map(right)));
-    let mut together = Grid::new([left("measure"), right("in any variant")]);
-    for span in shown {
-        let name = format!("{}{}", span.name, if span.is_conditional { "*" } else { "" });
-        apart.push(once(name.clone()).chain(span.ends.iter().map(|&e| span.show(e))).collect());
-        together.push(vec![name, span.show(span.ends.iter().flatten().copied().reduce(widest))]);
-    }
-    let table = Some(apart.render(2)).filter(|table| fits(table, room));
-    let mut text = format!(
-        "Means and chances, lowest to highest:\n{}",
-        table.unwrap_or_else(|| together.render(2))
-    );
+    let located = (outline.variants.len() == 1).then(|| located(outline, shown));
+    let mut tables = located.into_iter().chain([by_variant(outline, shown)]);
+    let table = tables.find(|table| fits(table, room)).unwrap_or_else(|| together(shown));
+    let mut text = format!("Means and chances, lowest to highest:\n{table}");
     if spans.len() > shown.len() {
         text += &format!("\n  and {}", counted(spans.len() - shown.len(), "more measure"));
     }
@@ -41,6 +37,44 @@ pub fn ranges(results: &Results, most_rows: usize, room: usize) -> String {
         text += &format!("\n  {}", Paint::Faint.on(CONDITIONAL));
     }
     text
+}
+
+/// A lone variant leaves room to say where each end is.
+fn located(outline: &Outline, spans: &[Span]) -> String {
+    let sweeps = outline.sweeps.iter().map(|sweep| right(&sweep.name));
+    let mut grid = Grid::new([left("measure"), right("mean")].into_iter().chain(sweeps));
+    for span in spans {
+        let Some((low, high)) = span.ends[0].filter(|(low, high)| low.0 < high.0) else {
+            grid.push(vec![span.label(), span.show(span.ends[0])]);
+            continue;
+        };
+        for (label, (mean, point)) in [(span.label(), low), (String::new(), high)] {
+            let values = outline.values_at(point).map(|(_, value)| value.to_string());
+            grid.push([label, span.unit.show(mean)].into_iter().chain(values).collect());
+        }
+    }
+    grid.render(2)
+}
+
+fn by_variant(outline: &Outline, spans: &[Span]) -> String {
+    let mut grid = Grid::new(once(left("measure")).chain(outline.variants.iter().map(right)));
+    for span in spans {
+        grid.push(
+            once(span.label()).chain(span.ends.iter().map(|&ends| span.show(ends))).collect(),
+        );
+    }
+    grid.render(2)
+}
+
+fn together(spans: &[Span]) -> String {
+    let mut grid = Grid::new([left("measure"), right("in any variant")]);
+    for span in spans {
+        grid.push(vec![
+            span.label(),
+            span.show(span.ends.iter().flatten().copied().reduce(widest)),
+        ]);
+    }
+    grid.render(2)
 }
 
 fn spans(results: &Results) -> Vec<Span> {
@@ -56,18 +90,23 @@ fn spans(results: &Results) -> Vec<Span> {
         });
         span.is_conditional |= is_conditional(&row);
         let ends = &mut span.ends[row.key.cell.variant];
-        *ends = ends.iter().copied().chain(row.mean.map(|mean| (mean, mean))).reduce(widest);
+        let end = row.mean.map(|mean| (mean, row.key.cell.point));
+        *ends = ends.iter().copied().chain(end.zip(end)).reduce(widest);
     }
     spans.into_values().collect()
 }
 
-fn widest(a: (f64, f64), b: (f64, f64)) -> (f64, f64) {
-    (a.0.min(b.0), a.1.max(b.1))
+fn widest(a: (End, End), b: (End, End)) -> (End, End) {
+    (if b.0.0 < a.0.0 { b.0 } else { a.0 }, if b.1.0 > a.1.0 { b.1 } else { a.1 })
 }
 
 impl Span {
-    fn show(&self, ends: Option<(f64, f64)>) -> String {
-        match ends.map(|(low, high)| (self.unit.show(low), self.unit.show(high))) {
+    fn label(&self) -> String {
+        format!("{}{}", self.name, if self.is_conditional { "*" } else { "" })
+    }
+
+    fn show(&self, ends: Option<(End, End)>) -> String {
+        match ends.map(|((low, _), (high, _))| (self.unit.show(low), self.unit.show(high))) {
             Some((low, high)) if low == high => low,
             Some((low, high)) => format!("{low} to {high}"),
             None => NO_VALUE.into(),

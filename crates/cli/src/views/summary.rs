@@ -28,7 +28,9 @@ pub fn summary(results: &Results, room: usize) -> String {
         let is_short = rows.len() <= MOST_ROWS;
         match outline.variants.len() {
             1 if is_short => tables.push(in_detail(outline, &rows)),
-            1 => tables.extend(by_measure(outline, &rows)),
+            1 => tables.extend(
+                by_measure(outline, &rows).into_iter().chain(by_last_sweep(outline, &rows)),
+            ),
             _ if is_short => tables.push(by_variant(results, &rows)),
             _ => {}
         }
@@ -156,6 +158,36 @@ fn by_measure(outline: &Outline, rows: &Rows) -> Option<String> {
     let margins: Vec<_> = margins.map(|m| blank_unless(!m.is_empty(), &format!("±{m}"))).collect();
     if notes.has_margins {
         grid.push(point_columns(outline).map(|_| String::new()).chain(margins).collect());
+    }
+    Some(grid.render(2) + &notes.text())
+}
+
+/// A lone variant with its last sweep running across.
+fn by_last_sweep(outline: &Outline, rows: &Rows) -> Option<String> {
+    let (across, down) = outline.sweeps.split_last().filter(|(_, down)| !down.is_empty())?;
+    let mut lines: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for row in rows.values().flat_map(BTreeMap::values) {
+        let (point, measure, member, at) = subject(row.key);
+        let place = &outline.points[point][..down.len()];
+        lines.entry((measure, member, at, place)).or_default().push(row);
+    }
+    if lines.len() > MOST_ROWS {
+        return None;
+    }
+    let mut values: Vec<_> = across.values.iter().map(ToString::to_string).collect();
+    values[0] = format!("{} = {}", across.name, values[0]);
+    let lead = once(left("measure")).chain(point_columns(outline).take(down.len()));
+    let mut grid = Grid::new(lead.chain(values.iter().map(right)).chain([right("±")]));
+    let mut notes = Notes::default();
+    for line in lines.values() {
+        let mut means = vec![String::new(); values.len()];
+        for row in line {
+            means[outline.points[row.key.cell.point][down.len()]] = mean(outline, row);
+        }
+        let mut cells = vec![name(outline, line[0].key) + notes.mark(line.iter().copied())];
+        cells.extend(point_cells(outline, line[0].key.cell).take(down.len()).chain(means));
+        cells.push(notes.margin(outline, line.iter().copied()));
+        grid.push(cells);
     }
     Some(grid.render(2) + &notes.text())
 }

@@ -104,8 +104,8 @@ impl Teller {
 
     fn enter(&mut self, rule: &str, house: Option<&str>, arguments: &[(String, String)]) {
         let argument = |(name, value): &(String, String)| match self.value(value) {
-            shown if shown == *value => format!("{name}: {value}"),
-            _ => name.clone(),
+            shown if shown.ends_with('…') => name.clone(),
+            shown => format!("{name}: {shown}"),
         };
         let arguments = arguments.iter().map(argument).collect::<Vec<_>>().join(", ");
         let house = house.map(|house| format!(" [{house}]")).unwrap_or_default();
@@ -125,7 +125,11 @@ impl Teller {
     }
 
     fn value(&self, value: &str) -> String {
-        if self.detail == Detail::Full { value.into() } else { shortened(value, VALUE_ROOM) }
+        if self.detail == Detail::Full {
+            value.into()
+        } else {
+            shortened(&pared(value), VALUE_ROOM)
+        }
     }
 
     /// Nothing, if the total says it all.
@@ -139,6 +143,20 @@ impl Teller {
             dice.is_empty() || (shown == [total.to_string()] && roll.successes.is_none());
         if is_evident { String::new() } else { format!(": {}", shown.join(" ")) }
     }
+}
+
+/// A flat record of many fields, less those that are 0 or false.
+fn pared(value: &str) -> String {
+    let record = value.strip_suffix(')').and_then(|value| value.split_once('('));
+    let Some((name, fields)) = record.filter(|(_, fields)| !fields.contains(['(', '['])) else {
+        return value.into();
+    };
+    let is_empty = |field: &&str| field.ends_with(": 0") || field.ends_with(": false");
+    let (empty, kept): (Vec<_>, Vec<_>) = fields.split(", ").partition(is_empty);
+    if empty.len() < 3 {
+        return value.into();
+    }
+    format!("{name}({}…)", kept.iter().map(|field| format!("{field}, ")).collect::<String>())
 }
 
 /// Roll-and-keep in its own short form.
@@ -158,4 +176,22 @@ fn die(die: &Die) -> String {
     let faces: Vec<_> = die.faces.iter().map(i32::to_string).collect();
     let text = rerolled + &faces.join("+");
     if die.kept { text } else { format!("({text})") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_record_that_is_mostly_empty_is_pared() {
+        assert_eq!(pared("R(a: 0, b: 10, c: false, d: 0)"), "R(b: 10, …)");
+        for whole in ["R(a: 0, b: 1)", "R(a: 0, b: 0, c: 0, d: [0])", "7"] {
+            assert_eq!(pared(whole), whole);
+        }
+    }
+
+    #[test]
+    fn a_die_shows_what_befell_it() {
+        assert_eq!(die(&Die { rerolled: vec![1], faces: vec![10, 3], kept: false }), "(1>10+3)");
+    }
 }

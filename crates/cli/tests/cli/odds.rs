@@ -53,6 +53,14 @@ fn rulebooks_house_rules_and_parameters_apply() {
 }
 
 #[test]
+fn set_declares_a_name_when_no_rulebook_does() {
+    for values in ["1..2", "1,2"] {
+        odds(&format!("n*m --set n={values} --set m=3 --format json"))
+            .has_figures("mean", &[3.0, 6.0]);
+    }
+}
+
+#[test]
 fn a_sampled_answer_says_so() {
     assert!(odds("d6 --method sample --trials 1000").out.contains("sampled, 1,000 trials"));
 }

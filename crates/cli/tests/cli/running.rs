@@ -32,6 +32,17 @@ fn a_large_sweep_shows_the_biggest_differences_on_one_screen() {
 }
 
 #[test]
+fn a_lone_variant_is_laid_out_to_suit_its_sweeps() {
+    let desk = Desk::with(&[(
+        "a.rules",
+        "param a = 1\nparam b = 1\ntrial { measure x = a * b; measure hit = d100 <= a + b }",
+    )]);
+    let sweeps = ["a=1..13", "a=1..4 --set b=1..7", "a=1..30 --set b=1..7"];
+    let run = |set| desk.ok(&format!("run a --set {set} --method exact --no-report")).out;
+    assert_snapshot!(sweeps.map(run).join("----\n"));
+}
+
+#[test]
 fn json_holds_the_summary_and_writes_nothing() {
     let desk = desk();
     let run = desk.ok("run attack.rules --method exact --format json --no-report");

@@ -196,11 +196,13 @@ impl Question {
         }
         // With no rulebook, `--set` has no parameters to change, so it declares them.
         for set in self.set.iter().filter(|_| self.uses.is_empty()) {
-            let source = sources.add(
-                "--set",
-                Origin::Flag,
-                format!("param {}", set.replace(['\n', ';'], " ")),
-            );
+            let set = set.replace(['\n', ';'], " ");
+            let text = match set.split_once('=').filter(|_| !set.contains(['(', '['])) {
+                Some((name, range)) if range.contains("..") => format!("sweep {name} in {range}"),
+                Some((name, list)) if list.contains(',') => format!("sweep {name} in [{list}]"),
+                _ => format!("param {set}"),
+            };
+            let source = sources.add("--set", Origin::Flag, text);
             file.declarations
                 .extend(Parser::new(&sources.get(source).text, source)?.file()?.declarations);
         }
