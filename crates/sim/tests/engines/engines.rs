@@ -1,0 +1,101 @@
+//! Runs one cell on each engine, and gives what they find in one form.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use houserule_rules::program::Program;
+use houserule_rules::{Cell, Failure, Overrides, Scenario};
+use houserule_sim::counts::Counts;
+use houserule_sim::sampler::{Context, Halt, Plan, Stream, Tables, Tuning};
+use houserule_sim::solver::{self, Cache, Effort, Solution, Unsolved};
+use houserule_sim::{Cancel, trace_counts};
+
+/// A measure's position, its index and its outcome.
+pub type Key = (usize, Option<i32>, i32);
+/// The share of trials that record each.
+pub type Shares = BTreeMap<Key, f64>;
+
+pub const FIRST_CELL: Cell = Cell { variant: 0, point: 0 };
+
+pub fn load(text: &str) -> Scenario {
+    Scenario::load(Path::new("test.rules"), &[("test.rules", text)], &Overrides::default())
+        .unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+pub fn solve(program: &Program, effort: Effort) -> Result<Solution, Unsolved> {
+    solver::solve(program, effort, &Cache::default(), &Cancel::default())
+}
+
+pub fn shares(solution: &Solution) -> Shares {
+    let mut shares = Shares::new();
+    for tally in &solution.tallies {
+        shares.extend(
+            tally
+                .weights
+                .iter()
+                .map(|(value, weight)| ((tally.measure, tally.at, *value), *weight)),
+        );
+    }
+    shares
+}
+
+pub fn sample(
+    program: &Program,
+    tuning: Tuning,
+    seed: u64,
+    trials: u32,
+) -> Result<Shares, Failure> {
+    let (tables, mut counts) = (Tables::default(), Counts::default());
+    let plan = Plan::new(program, &tables, tuning);
+    let context = Context { tables: &tables, cancel: &Cancel::default(), progress: &|_| {} };
+    for (chunk, start) in (0..).zip((0..trials).step_by(plan.chunk_trials() as usize)) {
+        let trials = plan.chunk_trials().min(trials - start);
+        match plan.play(Stream { seed, cell: 0, chunk }, trials, &mut counts, None, context) {
+            Ok(()) => {}
+            Err(Halt::Failed(failure)) => return Err(failure),
+            Err(Halt::Cancelled) => unreachable!("nothing cancels it"),
+        }
+    }
+    Ok(counted(counts, trials))
+}
+
+pub fn trace(scenario: &Scenario, cell: Cell, seed: u64, trials: u32) -> Result<Shares, Failure> {
+    trace_counts(scenario, cell, seed, trials.into()).map(|counts| counted(counts, trials))
+}
+
+fn counted(counts: Counts, trials: u32) -> Shares {
+    let mut shares = Shares::new();
+    for histogram in counts.into_histograms() {
+        for (value, count) in histogram.counts {
+            shares
+                .insert((histogram.measure, histogram.at, value), count as f64 / f64::from(trials));
+        }
+    }
+    shares
+}
+
+/// How far the mean of `trials` values, each within `reach` of its expectation, strays about once
+/// in 10^10 times (Bernstein's inequality).
+pub fn margin(variance: f64, reach: f64, trials: f64) -> f64 {
+    let odds = 2e10f64.ln();
+    (2.0 * variance.max(0.0) * odds / trials).sqrt() + 2.0 / 3.0 * reach * odds / trials
+}
+
+/// An outcome that is impossible, or whose share, or that of all up to it, is too far from exact.
+pub fn misfit(sampled: &Shares, trials: u32, exact: &Shares) -> Option<String> {
+    if let Some(key) = sampled.keys().find(|key| !exact.contains_key(key)) {
+        return Some(format!("{key:?} is impossible"));
+    }
+    let strays = |share: f64, chance: f64| {
+        (share - chance).abs() > margin(chance * (1.0 - chance), 1.0, trials.into())
+    };
+    let mut so_far = BTreeMap::<_, (f64, f64)>::new();
+    exact.iter().find_map(|(key, &chance)| {
+        let share = sampled.get(key).copied().unwrap_or(0.0);
+        let sums = so_far.entry((key.0, key.1)).or_default();
+        *sums = (sums.0 + share, sums.1 + chance);
+        (strays(share, chance) || strays(sums.0, sums.1)).then(|| {
+            format!("{key:?} has a share of {share} for a chance of {chance}; so far {sums:?}")
+        })
+    })
+}

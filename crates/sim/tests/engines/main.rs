@@ -1,0 +1,8 @@
+//! One suite for the solver, the sampler and the tracer.
+
+mod brute_force;
+mod engines;
+mod generator;
+mod known_values;
+mod random_programs;
+mod solver;

@@ -1,0 +1,133 @@
+//! What is special to the solver: its reach, its refusals and what it leaves unfollowed.
+
+use houserule_rules::{Fault, Lowering};
+use houserule_sim::Cancel;
+use houserule_sim::solver::{self, Cache, Effort, Solution, Unsolved};
+
+use crate::engines::{self, FIRST_CELL, load};
+
+fn solve(trial: &str, effort: Effort) -> Result<Solution, Unsolved> {
+    let scenario = load(&format!("trial {{\n{trial}\n}}"));
+    engines::solve(&scenario.lower(FIRST_CELL, Lowering::ALL).unwrap(), effort)
+}
+
+/// Of the first measure.
+fn mean(trial: &str) -> f64 {
+    let weights = &solve(trial, Effort::Quick).unwrap().tallies[0].weights;
+    let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
+    weights.iter().map(|(value, weight)| f64::from(*value) * weight).sum::<f64>() / total
+}
+
+fn fault(trial: &str) -> Fault {
+    match solve(trial, Effort::Full) {
+        Err(Unsolved::Failed(failure)) => failure.fault,
+        other => panic!("{trial}: {other:?}"),
+    }
+}
+
+#[track_caller]
+fn assert_close(found: f64, due: f64) {
+    assert!((found / due - 1.0).abs() < 1e-9, "{found}, not {due}");
+}
+
+#[test]
+fn wide_rolls_that_are_only_compared_fan_out_two_ways() {
+    assert_close(mean("measure m = d100000 > d100000"), (1.0 - 1e-5) / 2.0);
+    assert_close(mean("let x = d10000\nmeasure m = x - d100000 + 1 > 0\nmeasure n = x"), 0.050005);
+}
+
+#[test]
+fn a_tiny_chance_keeps_its_precision() {
+    assert_close(mean("measure m = 100d100 >= 10_000"), 1e-200);
+    assert_close(
+        mean("if 30d6 == 30 {\nvar n = 1\nwhile d2 == 1 { n += 1 }\nmeasure m = n\n}"),
+        2.0,
+    );
+}
+
+#[test]
+fn a_long_list_of_rolls_is_folded_as_it_is_rolled() {
+    assert_close(
+        mean("let rolls = [d20 for _ in 1..200]\nmeasure m = count(roll > 15 for roll in rolls)"),
+        50.0,
+    );
+    assert_close(mean("measure m = count(deal([1] * 4 + [0] * 48, 26), 1)"), 2.0);
+}
+
+#[test]
+fn what_a_loop_never_changes_does_not_multiply_its_states() {
+    let trial = "let a = d300\nlet b = d300\nvar n = 0\nwhile d10 > 1 { if a >= b { n += d2 } }\nmeasure m = n";
+    assert_close(mean(trial), 9.0 * 1.5 * 301.0 / 600.0);
+}
+
+#[test]
+fn only_what_is_endless_is_left_unresolved() {
+    let unresolved = |trial| solve(trial, Effort::Quick).unwrap().unresolved;
+    assert_eq!(unresolved("var n = 0\nwhile n < 10 { n += d6 }\nmeasure m = n"), 0.0);
+    for trial in ["measure m = 6k3", "var n = 0\nwhile d6 > 1 { n += 1 }\nmeasure m = n"] {
+        assert!(unresolved(trial) > 0.0 && unresolved(trial) < 2e-15, "{trial}");
+    }
+}
+
+#[test]
+fn endless_loops_fail() {
+    for trial in [
+        "while true {}\nmeasure m = 1",
+        "var n = 0\nwhile true { n += d6 }\nmeasure m = n",
+        "var n = d6\nwhile n != 7 { n = d6 }\nmeasure m = n",
+        "var health = 10\nwhile health > 0 { health += d6 }\nmeasure m = health",
+        "var n = 0\nvar x = d4\nwhile x != 1 { n += 1 }\nmeasure m = n",
+        "measure m = sum(1 for _ in 1..2_000_000_000 + d2)",
+        "var n = 0\nfor _ in 1..1000 + d2 { for _ in 1..1000 + d2 { n = 1 - n } }\nmeasure m = n",
+    ] {
+        assert_eq!(fault(trial), Fault::TooManyTurns, "{trial}");
+    }
+}
+
+#[test]
+fn the_first_fault_of_a_trial_is_reported() {
+    assert_eq!(fault("var pay = 1\nwhile d2 == 1 { pay *= 2 }\nmeasure m = pay"), Fault::Overflow);
+    assert_eq!(fault("measure m = 2_147_483_600 + d100 > 0"), Fault::Overflow);
+    assert_eq!(
+        fault("let n = d6 - 1\nrequire n > 0, \"no\"\nmeasure m = 6 / n"),
+        Fault::Required("no".into())
+    );
+}
+
+#[test]
+fn a_series_fails_only_if_one_trial_repeats_an_index() {
+    let walk = |step| format!("var t = 0\nfor _ in 1..4 {{\nt += {step}\nmeasure m[t] = 1\n}}");
+    for step in ["d3", "-d3"] {
+        assert!(solve(&walk(step), Effort::Quick).is_ok());
+    }
+    assert!(
+        solve("for card in deal([1, 2, 3, 4], 4) { measure m[card] = 1 }", Effort::Quick).is_ok()
+    );
+    for step in ["d3 - 1", "pick([-2, 1])"] {
+        assert!(matches!(fault(&walk(step)), Fault::MeasuredTwice { measure: 0, at: Some(_) }));
+    }
+}
+
+#[test]
+fn what_is_too_large_is_refused_at_its_line() {
+    for roll in
+        ["1000d1000000", "1000d100kh500", "(d1000)d(d1000)", "d1000000!>=2", "d40000 * d40000"]
+    {
+        let scenario = load(&format!("trial {{\nmeasure small = d6\nmeasure large = {roll}\n}}"));
+        match engines::solve(&scenario.lower(FIRST_CELL, Lowering::ALL).unwrap(), Effort::Quick) {
+            Err(Unsolved::TooLarge(span)) => assert_eq!(scenario.place(span).line, 3, "{roll}"),
+            other => panic!("{roll}: {other:?}"),
+        }
+    }
+}
+
+#[test]
+fn it_stops_when_cancelled() {
+    let program = load("trial { measure m = d6 }").lower(FIRST_CELL, Lowering::ALL).unwrap();
+    let cancel = Cancel::default();
+    cancel.cancel();
+    assert_eq!(
+        solver::solve(&program, Effort::Full, &Cache::default(), &cancel),
+        Err(Unsolved::Cancelled)
+    );
+}
