@@ -13,7 +13,7 @@ pub struct Budget<'a> {
     /// Bytes. Merging and copying briefly take about as much again.
     room: usize,
     held: usize,
-    cancel: &'a Cancel,
+    pub cancel: &'a Cancel,
 }
 
 impl Effort {

@@ -1,7 +1,7 @@
 //! Moves tables of states through blocks, branches and loops.
 
 use houserule_rules::limits::MAX_TURNS;
-use houserule_rules::program::{End, Label, Operand, Register};
+use houserule_rules::program::{End, Label, Operand, Program, Register};
 use houserule_rules::{Fault, Span};
 
 use super::budget::Budget;
@@ -9,6 +9,7 @@ use super::groups::{Grouper, Groups};
 use super::outcomes::Cache;
 use super::plan::{Action, Block, Link, Step};
 use super::planner::Plan;
+use super::probe::probe;
 use super::sources::{Memo, Sets};
 use super::states::{ORIGIN, States, partition};
 use super::tally::{Tally, Watch};
@@ -20,8 +21,8 @@ const REMAINDER: f64 = 1e-15;
 const NEGLIGIBLE: f64 = 1e-19;
 /// Arrivals wait until there are this many, which spreads the cost of each step.
 const BATCH: usize = 2_048;
-/// A loop that has no way out gets this many turns to show some other fault first.
-const HOPELESS_TURNS: u32 = 64;
+/// A loop that has lost almost no weight between this turn and twice as many may be endless.
+const STALLED_TURNS: u32 = 128;
 
 pub enum Halt {
     Unsolved(Unsolved),
@@ -49,6 +50,8 @@ pub struct Solver<'a> {
     pub memos: Vec<Memo>,
     pub sets: Sets,
     pub tally: Tally,
+    /// The program, until it has been probed for an endless loop.
+    pub unprobed: Option<&'a Program>,
     grouper: Grouper,
     /// The most weight left unfollowed at once, and where.
     worst_loss: (f64, Span),
@@ -118,6 +121,7 @@ impl<'a> Solver<'a> {
             memos: (0..plan.draws).map(|_| Memo::default()).collect(),
             sets: Sets::default(),
             tally: Tally::new(watches),
+            unprobed: None,
             grouper: Grouper::default(),
             worst_loss: (0.0, Span::default()),
         }
@@ -212,8 +216,7 @@ impl<'a> Solver<'a> {
                 let states =
                     self.collect(start(), |solver, to| solver.give(to, initial, states))?;
                 let outer = (self.frame.floor, std::mem::replace(&mut self.frame.repeats, true));
-                let can_end = !step.effects.exits.is_empty() || body.leaves(*label);
-                self.turns(step, body, states, can_end, start)?;
+                self.turns(step, body, states, start)?;
                 (self.frame.floor, self.frame.repeats) = outer;
                 Ok(())
             }
@@ -226,16 +229,18 @@ impl<'a> Solver<'a> {
         step: &Step,
         body: &'a Block,
         mut states: States,
-        can_end: bool,
         start: impl Fn() -> Target<'a>,
     ) -> Result<(), Halt> {
         let entered = states.total().min(1.0);
+        let mut earlier = 0.0;
         for turn in 0.. {
             let left = states.total();
             if left <= REMAINDER * entered {
                 break;
-            } else if !can_end && turn == HOPELESS_TURNS {
-                return Err(failure(Fault::TooManyTurns, step.span));
+            } else if turn == STALLED_TURNS {
+                earlier = left;
+            } else if turn == 2 * STALLED_TURNS && left > 0.99 * earlier {
+                self.unprobed.take().map_or(Ok(()), |program| probe(program, self.budget.cancel))?;
             }
             // A late turn's measures are conditional on that turn, so they need its own precision.
             self.frame.floor =

@@ -10,6 +10,7 @@ mod outcomes;
 mod plain;
 mod plan;
 mod planner;
+mod probe;
 mod sources;
 mod states;
 mod tally;
@@ -74,6 +75,8 @@ pub fn solve(
     let mut watches = Vec::new();
     loop {
         let mut solver = Solver::new(&plan, &watches, budget, cache);
+        // A cell that `auto` gives up on is sampled anyway.
+        solver.unprobed = (effort == Effort::Full).then_some(program);
         match solver.trial(&plan.body) {
             Ok(()) => return solver.solution(),
             Err(Halt::Unsolved(unsolved)) => return Err(unsolved),

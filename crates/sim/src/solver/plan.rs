@@ -188,11 +188,6 @@ impl Block {
         Self { steps, end, live: vec![] }
     }
 
-    pub fn leaves(&self, label: Label) -> bool {
-        matches!(self.end, End::Exit(left, _) if left == label)
-            || self.steps.iter().any(|step| step.effects.exits.contains(&label))
-    }
-
     /// Adds its effects to `effects`, and gives the registers that it reads from outside.
     fn summarise(&self, effects: &mut Effects) -> Vec<Register> {
         match self.end {
