@@ -211,7 +211,7 @@ impl<'a> Solver<'a> {
                 self.block(otherwise, no, to)
             }
             Action::Region { body, .. } => self.block(body, states, to),
-            Action::Loop { label, carried, initial, body } => {
+            Action::Loop { carried, initial, body, .. } => {
                 let start = || Target::new(carried, &body.live, step.span);
                 let states =
                     self.collect(start(), |solver, to| solver.give(to, initial, states))?;
