@@ -16,8 +16,9 @@ pub fn probe(program: &Program, cancel: &Cancel) -> Result<(), Unsolved> {
     let stream = Stream { seed: 0, cell: 0, chunk: 0 };
     let context = Context { tables, cancel, progress: &|_| {} };
     let plan = Plan::new(program, tables, Tuning::ALL);
-    plan.play(stream, TRIALS, &mut Counts::default(), None, context).map_err(|halt| match halt {
-        Halt::Failed(failure) => Unsolved::Failed(failure),
-        Halt::Cancelled => Unsolved::Cancelled,
-    })
+    match plan.play(stream, TRIALS, &mut Counts::default(), None, context) {
+        Ok(()) | Err(Halt::TooManyOutcomes) => Ok(()),
+        Err(Halt::Failed(failure)) => Err(Unsolved::Failed(failure)),
+        Err(Halt::Cancelled) => Err(Unsolved::Cancelled),
+    }
 }

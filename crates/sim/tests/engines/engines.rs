@@ -53,7 +53,7 @@ pub fn sample(
         match plan.play(Stream { seed, cell: 0, chunk }, trials, &mut counts, None, context) {
             Ok(()) => {}
             Err(Halt::Failed(failure)) => return Err(failure),
-            Err(Halt::Cancelled) => unreachable!("nothing cancels it"),
+            Err(halt) => panic!("{halt:?}"),
         }
     }
     Ok(counted(counts, trials))
