@@ -1,8 +1,8 @@
 //! Fans states out by a draw: two ways if it is compared, into dense sums if it is added to
 //! something, and otherwise one state for each outcome.
 
-use houserule_rules::Fault;
 use houserule_rules::program::Binary;
+use houserule_rules::{Fault, Span};
 
 use super::flow::{Halt, Solver, failure};
 use super::plan::{Draw, Link, Source, Step};
@@ -43,6 +43,7 @@ impl<'a> Solver<'a> {
         if states.is_empty() {
             return Ok(());
         }
+        self.expect(states.len(), step.span)?;
         let drawn = self.holding(states.bytes(), step.span, |solver| {
             solver.distributions(step, draw, &states)
         })?;
@@ -78,7 +79,7 @@ impl<'a> Solver<'a> {
     }
 
     fn fan_out(&mut self, fan: &mut Fan) -> Result<(), Halt> {
-        self.expect(fan, fan.size())?;
+        self.expect(fan.size(), fan.step.span)?;
         for (row, weight) in fan.states.weights.iter().enumerate() {
             let outcomes = fan.drawn.of(row);
             for start in (0..outcomes.len()).step_by(BATCH) {
@@ -96,7 +97,7 @@ impl<'a> Solver<'a> {
     }
 
     fn compare(&mut self, fan: &mut Fan, sums: &[Link], link: &Link) -> Result<(), Halt> {
-        self.expect(fan, 2 * fan.states.len())?;
+        self.expect(2 * fan.states.len(), fan.step.span)?;
         self.budget.spend(10 * fan.states.len() as u64, fan.step.span)?;
         let Sum { sign, offsets } = fan.sum(sums)?;
         let others = fan.states.values(link.other);
@@ -132,7 +133,7 @@ impl<'a> Solver<'a> {
         let (members, ends) = groups.members();
         let (mut start, mut sums) = (0, Vec::new());
         let widest = drawn.outcomes.iter().map(|outcomes| outcomes.len());
-        self.expect(fan, groups.len() * widest.min().unwrap_or(0))?;
+        self.expect(groups.len() * widest.min().unwrap_or(0), span)?;
         for end in ends {
             let rows =
                 members[std::mem::replace(&mut start, end)..end].iter().map(|row| *row as usize);
@@ -190,11 +191,11 @@ impl<'a> Solver<'a> {
     }
 
     /// Gives up before making new states that could not all be followed.
-    fn expect(&self, fan: &Fan, new: usize) -> Result<(), Halt> {
+    fn expect(&self, new: usize, span: Span) -> Result<(), Halt> {
         if self.frame.widest.is_some_and(|widest| new > widest) {
             return Err(Halt::Wide);
         }
-        Ok(self.budget.foresee(8 * new as u64, fan.step.span)?)
+        Ok(self.budget.foresee(8 * new as u64, span)?)
     }
 
     fn send_if_full(&mut self, fan: &mut Fan) -> Result<(), Halt> {

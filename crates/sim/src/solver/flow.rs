@@ -240,11 +240,13 @@ impl<'a> Solver<'a> {
             } else if turn == STALLED_TURNS {
                 earlier = left;
             } else if turn == 2 * STALLED_TURNS && left > 0.99 * earlier {
-                self.unprobed.take().map_or(Ok(()), |program| probe(program, self.budget.cancel))?;
+                self.unprobed
+                    .take()
+                    .map_or(Ok(()), |program| probe(program, self.budget.cancel))?;
             }
-            // A late turn's measures are conditional on that turn, so they need its own precision.
+            // A series is conditional on reaching each turn, so it needs that turn's own precision.
             self.frame.floor =
-                NEGLIGIBLE * if step.effects.measures { left.min(1.0) } else { entered };
+                NEGLIGIBLE * if step.effects.series { left.min(1.0) } else { entered };
             states = self.collect(start(), |solver, to| solver.block(body, states, to))?;
         }
         self.lose(&states, 0..states.len(), |_| 1.0, step.span);
@@ -267,10 +269,19 @@ impl<'a> Solver<'a> {
 
     /// Sends states to a target with `values` as its results.
     fn give(&mut self, to: usize, values: &[Operand], mut states: States) -> Result<(), Halt> {
-        let Target { links, results, live, .. } = self.frame.targets[to];
+        let Target { links, results, live, span, .. } = self.frame.targets[to];
+        self.budget.spend((values.len() * (30 + values.len() + states.len() / 8)) as u64, span)?;
         let mut columns = Vec::new();
-        for (result, value) in results.iter().zip(values) {
-            let mut column = states.values(*value).into_owned();
+        for (position, (result, value)) in results.iter().zip(values).enumerate() {
+            let is_needed_again = |register: &Register| {
+                !links.is_empty()
+                    || values[position + 1..].contains(value)
+                    || live.binary_search(register).is_ok() && !results.contains(register)
+            };
+            let mut column = match value.register().filter(|it| !is_needed_again(it)) {
+                Some(register) => states.take(register),
+                None => states.values(*value).into_owned(),
+            };
             for link in links {
                 column = link.apply(&column, &states)?;
             }
@@ -284,6 +295,9 @@ impl<'a> Solver<'a> {
     /// Sends states that already have the target's columns.
     pub fn arrive(&mut self, to: usize, states: States) -> Result<(), Halt> {
         let target = &mut self.frame.targets[to];
+        if states.len() >= BATCH {
+            return self.pass_on(to, states);
+        }
         self.budget.spend(states.work(), target.span)?;
         self.budget.hold(states.bytes(), target.span)?;
         target.waiting.append(states);
@@ -292,13 +306,18 @@ impl<'a> Solver<'a> {
 
     fn flush(&mut self, to: usize) -> Result<(), Halt> {
         let states = std::mem::take(&mut self.frame.targets[to].waiting);
-        let Target { then, onward, span, .. } = self.frame.targets[to];
         self.budget.release(states.bytes());
+        self.pass_on(to, states)
+    }
+
+    fn pass_on(&mut self, to: usize, states: States) -> Result<(), Halt> {
+        let Target { then, onward, span, .. } = self.frame.targets[to];
         let states = self.straight(then, states)?;
         if let Some((end, yield_to)) = onward {
             return self.end(end, states, yield_to);
         }
         let target = &mut self.frame.targets[to];
+        self.budget.spend(states.work(), span)?;
         self.budget.hold(states.bytes(), span)?;
         target.arrived.append(states);
         if target.arrived.len() > 2 * target.merged + 16 * BATCH {

@@ -90,7 +90,13 @@ impl Groups {
     /// Each group's total.
     pub fn add_up(&self, weights: &[f64]) -> Vec<f64> {
         let mut totals = vec![0.0; self.len()];
-        self.ids.iter().zip(weights).for_each(|(id, weight)| totals[*id as usize] += weight);
+        // Adding up a run first spares each addition the wait for the last one's store.
+        let mut rest = weights;
+        for run in self.ids.chunk_by(|a, b| a == b) {
+            let (weights, later) = rest.split_at(run.len());
+            totals[run[0] as usize] += weights.iter().sum::<f64>();
+            rest = later;
+        }
         totals
     }
 

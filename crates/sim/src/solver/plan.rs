@@ -7,6 +7,8 @@ use houserule_dice::Roll;
 use houserule_rules::Span;
 use houserule_rules::program::{Binary, End, Label, Op, Operand, Register};
 
+use rustc_hash::FxHashSet;
+
 use super::Unsolved;
 use super::budget::Budget;
 
@@ -186,6 +188,28 @@ impl Step {
 impl Block {
     pub fn new(steps: Vec<Step>, end: End) -> Self {
         Self { steps, end, live: vec![] }
+    }
+
+    /// Takes out the steps that could as well run before it, if it then reads far fewer registers.
+    /// A list that a branch only counts need not be kept until the branch is taken.
+    pub fn take_folds(&mut self) -> Vec<Step> {
+        let (mut inner, mut read) =
+            (FxHashSet::default(), registers(self.end.operands()).collect::<Vec<_>>());
+        let mut stays = Vec::new();
+        for step in &self.steps {
+            let is_free = step.effects.is_harmless() && !step.effects.forks;
+            stays.push(!is_free || step.inputs.iter().any(|input| inner.contains(input)));
+            if stays.last() == Some(&true) {
+                inner.extend(step.results.iter().copied());
+                read.extend(&step.inputs);
+            }
+        }
+        read.retain(|register| !inner.contains(register));
+        if ascending(read).len() + 4 > self.summarise(&mut Effects::default()).len() {
+            return Vec::new();
+        }
+        let mut stays = stays.into_iter();
+        self.steps.extract_if(.., |_| stays.next() == Some(false)).collect()
     }
 
     /// Adds its effects to `effects`, and gives the registers that it reads from outside.

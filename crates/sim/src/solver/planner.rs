@@ -61,6 +61,16 @@ impl Planner<'_, '_> {
         Ok(ordered(self.fused(steps), block.end.clone()))
     }
 
+    fn inner_block(
+        &mut self,
+        block: &program::Block,
+        before: &mut Vec<Step>,
+    ) -> Result<Block, Unsolved> {
+        let mut block = self.block(block)?;
+        before.extend(block.take_folds());
+        Ok(block)
+    }
+
     fn instruction(
         &mut self,
         instruction: &Instruction,
@@ -90,11 +100,11 @@ impl Planner<'_, '_> {
             }
             Op::If { condition, then, otherwise, .. } => Action::If {
                 condition: *condition,
-                then: self.block(then)?,
-                otherwise: self.block(otherwise)?,
+                then: self.inner_block(then, steps)?,
+                otherwise: self.inner_block(otherwise, steps)?,
             },
             Op::Region { label, body, .. } => {
-                Action::Region { label: *label, body: self.block(body)? }
+                Action::Region { label: *label, body: self.inner_block(body, steps)? }
             }
             Op::Loop { label, carried, initial, body, .. } => {
                 self.hoisted.push(Vec::new());

@@ -174,11 +174,17 @@ impl<'a> Solver<'a> {
         states: &States,
         new: &[u32],
     ) -> Result<Option<Vec<Arc<Outcomes>>>, Halt> {
+        let widest = self.frame.widest;
         if draw.keys.iter().all(|key| step.live.binary_search(key).is_ok()) {
-            return self.call(step, draw, body, states, new, None).map(Some);
+            return self.call(step, draw, body, states, new, widest).map(Some);
         }
         if !self.memos[draw.id].is_wide && !step.effects.loops && new.len() <= MOST_GUESSES {
-            match self.call(step, draw, body, states, new, Some(4 * NARROW * (new.len() + 4))) {
+            // A few keys go first, which finds most wide calls cheaply.
+            let (few, others) = new.split_at(new.len().min(8));
+            let mut attempt = |rows: &[u32]| {
+                self.call(step, draw, body, states, rows, Some(4 * NARROW * (rows.len() + 4)))
+            };
+            match attempt(few).and_then(|first| Ok([first, attempt(others)?].concat())) {
                 Ok(solved) => {
                     let outcomes: usize = solved.iter().map(|outcomes| outcomes.len()).sum();
                     self.memos[draw.id].is_wide = outcomes > NARROW * new.len();
@@ -192,7 +198,7 @@ impl<'a> Solver<'a> {
         let mut passing = states.live_columns(&step.live);
         passing.extend(draw.links.iter().filter_map(|link| states.find(link.other.register()?)));
         if states.len() <= 2 * self.groups(&passing, states.len(), step.span)?.len() {
-            return self.call(step, draw, body, states, new, None).map(Some);
+            return self.call(step, draw, body, states, new, widest).map(Some);
         }
         self.memos[draw.id].is_inline = states.len() >= 64;
         Ok(None)

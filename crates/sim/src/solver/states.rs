@@ -92,6 +92,10 @@ impl States {
         }
     }
 
+    pub fn take(&mut self, register: Register) -> Vec<i32> {
+        self.columns.remove(self.position(register).expect("a register that is read is live")).1
+    }
+
     pub fn keep(&mut self, live: &[Register]) {
         self.columns.retain(|(register, _)| is_live(*register, live));
     }

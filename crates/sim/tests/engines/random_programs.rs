@@ -65,6 +65,7 @@ fn settings(seed: u64) -> [(Lowering, Tuning); 3] {
         vector: on(),
         tables: on(),
         thresholds: on(),
+        pools: on(),
         networks: on(),
         compaction: on(),
         fusion: on(),

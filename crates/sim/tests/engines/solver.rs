@@ -55,6 +55,28 @@ fn a_long_list_of_rolls_is_folded_as_it_is_rolled() {
 }
 
 #[test]
+fn a_list_that_a_branch_counts_is_folded_before_the_branch() {
+    let rolls = "let rolls = [d6 for _ in 1..60]";
+    assert_close(mean(&format!("{rolls}\nif d2 == 1 {{ measure m = count(rolls, 6) }}")), 10.0);
+}
+
+#[test]
+fn a_fight_that_starts_from_many_states_is_solved_in_one_table() {
+    let round = "rule hit(var foe, own) { if 7k3 - min(own, 20) >= 25 { foe += 6k2 } }
+        rule round(var a, var b) { hit(var b, a); if b <= 36 { hit(var a, b) } }";
+    let rounds = |before: &str| {
+        let trial = format!(
+            "trial {{ var a = 0; var b = 0; var n = 0; {before}
+            while a <= 36 and b <= 36 and n < 6 {{ n += 1; round(var a, var b) }}
+            measure wounds = a; measure rounds = n }}"
+        );
+        let program = load(&format!("{round}\n{trial}")).lower(FIRST_CELL, Lowering::ALL).unwrap();
+        engines::solve(&program, Effort::Quick).unwrap().tallies[1].weights[2].1
+    };
+    assert_close(rounds("n += 1; round(var a, var b)"), rounds(""));
+}
+
+#[test]
 fn what_a_loop_never_changes_does_not_multiply_its_states() {
     let trial = "let a = d300\nlet b = d300\nvar n = 0\nwhile d10 > 1 { if a >= b { n += d2 } }\nmeasure m = n";
     assert_close(mean(trial), 9.0 * 1.5 * 301.0 / 600.0);
@@ -86,7 +108,7 @@ fn endless_loops_fail() {
 
 #[test]
 fn the_first_fault_of_a_trial_is_reported() {
-    assert_eq!(fault("var pay = 1\nwhile d2 == 1 { pay *= 2 }\nmeasure m = pay"), Fault::Overflow);
+    assert_eq!(fault("var pay = 1\nwhile d2 == 1 { pay = 2 * pay }\nmeasure m = pay"), Fault::Overflow);
     assert_eq!(fault("measure m = 2_147_483_600 + d100 > 0"), Fault::Overflow);
     assert_eq!(
         fault("let n = d6 - 1\nrequire n > 0, \"no\"\nmeasure m = 6 / n"),
