@@ -5,8 +5,8 @@ use houserule_rules::Span;
 use super::{Effort, Unsolved};
 use crate::Cancel;
 
-/// Work is counted, never timed, so that every machine solves the same cells. Its unit is about a
-/// nanosecond.
+/// Work is counted, never timed, so that every machine solves the same cells. Its unit is half
+/// a nanosecond to one.
 pub struct Budget<'a> {
     work: u64,
     pub effort: Effort,
@@ -19,14 +19,14 @@ pub struct Budget<'a> {
 impl Effort {
     fn work(self) -> u64 {
         match self {
-            Self::Quick => 200_000_000,
-            Self::Full => 2_500_000_000,
+            Self::Quick => 400_000_000,
+            Self::Full => 3_500_000_000,
         }
     }
 
     /// The steps that one roll's distribution may take. They are not interrupted.
     pub(super) fn roll_steps(self) -> u64 {
-        self.work().min(1_500_000_000)
+        (self.work() / 2).min(1_500_000_000)
     }
 }
 

@@ -71,14 +71,14 @@ impl Grouper {
             return Groups {
                 ids,
                 firsts,
-                work: keys.len() as u64 * if range > DIRECT { 8 } else { 4 },
+                work: keys.len() as u64 * if range > DIRECT { 20 } else { 4 },
             };
         }
         let mut slots = FxHashMap::default();
         slots.reserve(keys.len());
         let ids = rows.map(|(row, key)| id(slots.entry(*key).or_insert(UNSEEN), row)).collect();
         let outgrows_caches = keys.len() > 100_000;
-        Groups { ids, firsts, work: keys.len() as u64 * if outgrows_caches { 45 } else { 15 } }
+        Groups { ids, firsts, work: keys.len() as u64 * if outgrows_caches { 140 } else { 20 } }
     }
 }
 

@@ -290,7 +290,7 @@ impl Sets {
         let items = self.items(set);
         let (before, after) = items.split_at(items.partition_point(|other| *other < item));
         let items = [before, &[item], after].concat();
-        budget.spend(150 + 2 * items.len() as u64, span)?;
+        budget.spend(400 + 2 * items.len() as u64, span)?;
         if let Some(number) = self.numbers.get(&items[..]) {
             return Ok(*number);
         }

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use houserule_rules::{Cell, Failure, Lowering, Scenario};
+use houserule_rules::{Cell, Failure, Fault, Lowering, Scenario};
 use houserule_sim::sampler::Tuning;
 use houserule_sim::solver::{Effort, Unsolved};
 
@@ -84,12 +84,18 @@ fn examine(
     coverage.cells += 1;
     coverage.listed += usize::from(listing.is_some());
     coverage.failing += usize::from(traced.is_err());
+    let mut failures =
+        listing.iter().flat_map(|it| &it.failures).chain(traced.as_ref().err()).peekable();
+    let only_overflows =
+        failures.peek().is_some() && failures.all(|it| it.fault == Fault::Overflow);
     let mut earlier: Option<Shares> = None;
     for (lowering, tuning) in settings(seed) {
         let place = |miss: String| format!("{miss}\nunder {lowering:?} and {tuning:?}");
         let program = scenario.lower(cell, lowering).map_err(|error| place(error.to_string()))?;
         let sampled = engines::sample(&program, tuning, seed, SAMPLED);
         match engines::solve(&program, Effort::Quick) {
+            // Simplifying drops a sum that nothing reads, and with it any overflow.
+            Ok(_) if lowering.simplify && only_overflows => {}
             Ok(solution) => {
                 let exact = engines::shares(&solution);
                 listing.iter().try_for_each(|listing| is_listed(&exact, listing)).map_err(place)?;

@@ -108,7 +108,10 @@ fn endless_loops_fail() {
 
 #[test]
 fn the_first_fault_of_a_trial_is_reported() {
-    assert_eq!(fault("var pay = 1\nwhile d2 == 1 { pay = 2 * pay }\nmeasure m = pay"), Fault::Overflow);
+    assert_eq!(
+        fault("var pay = 1\nwhile d2 == 1 { pay = 2 * pay }\nmeasure m = pay"),
+        Fault::Overflow
+    );
     assert_eq!(fault("measure m = 2_147_483_600 + d100 > 0"), Fault::Overflow);
     assert_eq!(
         fault("let n = d6 - 1\nrequire n > 0, \"no\"\nmeasure m = 6 / n"),
