@@ -20,7 +20,7 @@ impl Effort {
     fn work(self) -> u64 {
         match self {
             Self::Quick => 400_000_000,
-            Self::Full => 3_500_000_000,
+            Self::Full => 2_800_000_000,
         }
     }
 

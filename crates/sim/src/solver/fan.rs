@@ -128,12 +128,12 @@ impl<'a> Solver<'a> {
     fn add(&mut self, fan: &mut Fan, links: &[Link]) -> Result<(), Halt> {
         let (states, drawn, span) = (fan.states, fan.drawn, fan.step.span);
         let Sum { sign, offsets } = fan.sum(links)?;
-        self.budget.spend((fan.size() / 3 + 20 * states.len()) as u64, span)?;
+        self.budget.spend((fan.size() / 3 + 30 * states.len()) as u64, span)?;
         let groups = self.groups(&states.live_columns(&fan.step.live), states.len(), span)?;
         let (members, ends) = groups.members();
         let (mut start, mut sums) = (0, Vec::new());
-        let widest = drawn.outcomes.iter().map(|outcomes| outcomes.len());
-        self.expect(groups.len() * widest.min().unwrap_or(0), span)?;
+        let widths = drawn.outcomes.iter().map(|outcomes| outcomes.len());
+        self.expect(groups.len() * widths.min().unwrap_or(0), span)?;
         for end in ends {
             let rows =
                 members[std::mem::replace(&mut start, end)..end].iter().map(|row| *row as usize);

@@ -97,10 +97,12 @@ pub struct Cache(Mutex<Stored>);
 
 #[derive(Default)]
 struct Stored {
-    /// By the roll, the dice of it that are read (`None` for its total) and the steps allowed.
-    rolls: FxHashMap<(Roll, Option<Vec<bool>>, u64), Option<Solved>>,
+    rolls: FxHashMap<Asked, Option<Solved>>,
     bytes: usize,
 }
+
+/// A roll, the dice of it that are read (`None` for its total) and the steps allowed.
+type Asked = (Roll, Option<Vec<bool>>, u64);
 
 /// A roll's outcomes, and the steps that it took to find them.
 type Solved = (Arc<Outcomes>, u64);
