@@ -27,15 +27,14 @@ async function tableReads(page, rows) {
 
 test("editing a rule changes the chart and the verdict", async (t) => {
   const { page, faults } = await workbench(t, FILES);
-  await sees(page, "#charts svg title", /\b60(\.0+)?%/);
+  const values = page.locator("#charts .hover rect").first();
+  await values.hover();
+  assert.match(await page.innerText("#tip"), /\b60%/);
   await sees(page, "#check-count", "1 pass");
   await retype(page, "d20", "d10");
   await finished(page);
-  await sees(page, "#charts svg title", /\b20(\.0+)?%/);
-  assert.doesNotMatch(
-    (await page.locator("#charts svg title").allTextContents()).join(),
-    /\b60(\.0+)?%/,
-  );
+  await values.hover({ position: { x: 2, y: 2 } });
+  assert.match(await page.innerText("#tip"), /\b20%/);
   await sees(page, "#checks .fail", "most attacks hit");
   assert.deepEqual(faults, []);
 });

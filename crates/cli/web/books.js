@@ -4,7 +4,7 @@ import { call, latest, problemsOf } from "./api.js";
 import { element, fill, find, matches, options, part } from "./dom.js";
 import { sources } from "./file.js";
 import { paint } from "./highlight.js";
-import { problemView, prose } from "./problems.js";
+import { documentation, problemView } from "./problems.js";
 
 /** @import { Block, Entry, Routes } from "./types.js" */
 
@@ -23,19 +23,28 @@ function changedLine(line) {
 function blockView({ kind, text }) {
   if (kind === "source") return element("pre", {}, ...paint(text));
   if (kind === "change") return element("pre", {}, ...text.trimEnd().split("\n").map(changedLine));
-  return element("p", { className: kind === "heading" ? "faint" : "" }, ...prose(text));
+  return element("p", { className: kind === "heading" ? "faint" : "" }, ...documentation(text));
 }
 
 /** @param {Entry} entry */
 function entryView({ name, signature, description, is_house }) {
-  const gist = element("span", { className: "faint" }, ...prose(description.split("\n\n")[0]));
+  const gist = element(
+    "span",
+    { className: "faint" },
+    ...documentation(description.split("\n\n")[0]),
+  );
   const summary = element("summary", {}, element("code", {}, ...paint(signature)), gist);
   const body = element("div");
   const ontoggle = async () => {
     if (body.hasChildNodes()) return;
     try {
       const { blocks } = await call("entry", { book: book.name, name, is_house });
-      fill(body, blocks.map(blockView));
+      fill(
+        body,
+        blocks
+          .filter((block) => block.text !== signature || block.kind !== "heading")
+          .map(blockView),
+      );
     } catch (error) {
       fill(body, problemsOf(error).map(problemView));
     }
@@ -49,7 +58,8 @@ function show() {
   const parts = book.chapters.flatMap(({ file, description, entries }) => {
     const found = entries.filter(isWanted);
     if (filter.value && !found.length) return [];
-    const about = !filter.value && element("p", { className: "faint" }, ...prose(description));
+    const about =
+      !filter.value && element("p", { className: "faint" }, ...documentation(description));
     return [element("h2", {}, file), about, ...found.map(entryView)];
   });
   fill(

@@ -14,6 +14,12 @@ export function prose(text) {
   return text.split(/`([^`]+)`/).map((piece, i) => (i % 2 ? element("code", {}, piece) : piece));
 }
 
+/**
+ * `##` lines, whose line ends matter only between paragraphs and in lists.
+ * @param {string} text
+ */
+export const documentation = (text) => prose(text.replace(/(?<!\n)\n(?![\n|`-]| {2})/g, " "));
+
 /** @param {Problem} problem */
 export function problemView({ severity, message, hints, place }) {
   const link =
@@ -26,7 +32,9 @@ export function problemView({ severity, message, hints, place }) {
     element(
       "pre",
       {},
-      element("span", { className: "faint" }, `${place.file}:${place.line}  `),
+      // What was typed in a box has a place too, but no file that the reader would know.
+      place.file.includes(".") &&
+        element("span", { className: "faint" }, `${place.file}:${place.line}  `),
       ...paintLine(place.text, place),
     );
   return element(

@@ -6,14 +6,14 @@ import { showChecks } from "./checks.js";
 import { clearControls, overrides, showControls } from "./controls.js";
 import { fill, part } from "./dom.js";
 import { sources } from "./file.js";
-import { prose, showProblems } from "./problems.js";
+import { documentation, showProblems } from "./problems.js";
 import { useResults } from "./table.js";
 import { refreshTab } from "./tabs.js";
 
 /** @import { Outcome, Problem } from "./types.js" */
 
 /** Long enough to skip the states within a burst of typing. */
-const TYPING_PAUSE = 60;
+const TYPING_PAUSE = 50;
 /** A mistake is mostly a line half typed, so it is pointed out a little later. */
 const PATIENCE = 350;
 
@@ -31,7 +31,7 @@ let complaint = 0;
  */
 function setState(state, words) {
   part("results").dataset.state = state;
-  part("status").textContent = words;
+  part("status").textContent = part("status").title = words;
 }
 
 /** @param {Outcome | undefined} outcome */
@@ -47,7 +47,7 @@ async function run(signal) {
   const files = sources();
   const outline = await call("outline", files, signal);
   part("title").textContent = outline.title;
-  fill(part("description"), prose(outline.description));
+  fill(part("description"), documentation(outline.description));
   showProblems(outline.problems);
   showControls(outline);
   refreshTab("trace");
@@ -71,8 +71,9 @@ async function refine(request, signal) {
       if (signal.aborted) return;
       show(outcome);
       showProblems(outcome.problems);
-      if (outcome.next) setState("refining", `${outcome.method}; refining…`);
-      else setState("done", outcome.method);
+      const method = outcome.method.replace(/^.* points?; /, "");
+      if (outcome.next) setState("refining", `Refining… ${method}`);
+      else setState("done", method);
     };
     if (stage === "rough" && outcome.next === "full") held = window.setTimeout(present, FLICKER);
     else present();

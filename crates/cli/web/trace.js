@@ -10,6 +10,7 @@ import { problemView } from "./problems.js";
 
 const until = find("trace-until", HTMLInputElement);
 const failing = find("trace-failing", HTMLInputElement);
+const workings = find("trace-workings", HTMLInputElement);
 /** The value picked for `variant` and for each sweep. */
 const picked = /** @type {Map<string, string>} */ (new Map());
 let seed = 1;
@@ -53,6 +54,7 @@ async function trace(signal) {
     point: Object.fromEntries(point.map(({ name, list }) => [name, list.value])),
     seed,
     is_failing: failing.checked,
+    is_brief: !workings.checked,
     until: until.value.trim() || null,
   };
   const { heading, lines, problems } = await call("trace", request, signal);
@@ -66,7 +68,7 @@ export const refreshTrace = latest(trace, (problems) =>
 );
 
 export function startTrace() {
-  failing.onchange = () => refreshTrace();
+  failing.onchange = workings.onchange = () => refreshTrace();
   part("trace-form").onsubmit = (event) => {
     event.preventDefault();
     seed += 1;

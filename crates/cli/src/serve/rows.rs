@@ -71,10 +71,15 @@ pub fn page(kept: &Kept, request: &Request) -> Result<Reply, Refusal> {
         }
     }
     let is_number = |i: usize| page.first().is_some_and(|row| !matches!(row[i], Field::Name(_)));
-    let column = |(i, name)| json!({ "name": name, "is_number": is_number(i) });
+    // Where every number is exact, these columns would only repeat others.
+    let is_exact = results.coverage().sampled_cells == 0;
+    let is_idle = |i: &usize| is_exact && ["ci_low", "ci_high", "method"].contains(&columns[*i]);
+    let shown = || (0..columns.len()).filter(|i| !is_idle(i));
+    let column = |i: usize| json!({ "name": columns[i], "is_number": is_number(i) });
+    let texts = |row: &Vec<Field>| shown().map(|i| row[i].text()).collect::<Value>();
     let reply = json!({
-        "columns": columns.iter().enumerate().map(column).collect::<Value>(),
-        "rows": page.iter().map(|row| row.iter().map(Field::text).collect::<Value>()).collect::<Value>(),
+        "columns": shown().map(column).collect::<Value>(),
+        "rows": page.iter().map(texts).collect::<Value>(),
         "first": first,
         "matching": order.len(),
         "page_size": PAGE_SIZE,

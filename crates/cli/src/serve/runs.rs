@@ -6,7 +6,7 @@ use std::time::UNIX_EPOCH;
 
 use houserule_report::{Picture, Sheet, TextFormat};
 use houserule_rules::outline::Method;
-use houserule_rules::{Diagnostic, Outline, Scenario};
+use houserule_rules::{Diagnostic, Outline, Scenario, Severity};
 use houserule_sim::{Cancel, Options, Results, Status as Judged, Verdict, Watch};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -17,9 +17,9 @@ use super::{Workbench, rows};
 use crate::views::{summary, verdicts};
 
 /// The trials that a rough answer shares among its cells, and the least and most for one cell.
-const ROUGH_TRIALS: (u64, u64, u64) = (150_000, 32, 20_000);
-/// So many times the trials make an interval a fifth as wide.
-const CLOSER: u64 = 25;
+const ROUGH_TRIALS: (u64, u64, u64) = (50_000, 32, 20_000);
+/// So many times the trials make an interval a sixth as wide.
+const CLOSER: u64 = 36;
 const MAX_KEPT: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -147,8 +147,7 @@ fn plan(outline: &Outline, stage: Stage) -> (Options, Option<Stage>) {
 
 fn warnings(scenario: &Scenario, results: &Results) -> Vec<Diagnostic> {
     let crowded = houserule_report::check_charts(&scenario.outline).err();
-    let crowded =
-        crowded.map(|error| Diagnostic { severity: houserule_rules::Severity::Warning, ..error });
+    let crowded = crowded.map(|error| Diagnostic { severity: Severity::Warning, ..error });
     scenario.warnings.iter().chain(&results.warnings).cloned().chain(crowded).collect()
 }
 

@@ -27,19 +27,23 @@ pub struct Request {
     until: Option<String>,
     #[serde(default)]
     is_failing: bool,
+    /// Only the dice, the notes and the measures.
+    #[serde(default)]
+    is_brief: bool,
 }
 
 pub fn tell(folder: &Folder, request: &Request, cancel: &Cancel) -> Result<Reply, Refusal> {
     let scenario = request.sources.load(folder)?;
     let cell = cell(&scenario.outline, request)?;
-    let claim = request.until.as_ref().map(|text| scenario.claim("until", text)).transpose()?;
+    let claim = request.until.as_ref().map(|text| scenario.claim("--until", text)).transpose()?;
     let wanted = match &claim {
         Some(claim) => Wanted::Until(claim),
         None if request.is_failing => Wanted::Failure,
         None => Wanted::First,
     };
     let trace = houserule_sim::trace(&scenario, cell, request.seed, wanted, cancel)?;
-    let mut lines = telling::tell(&trace.steps, &scenario, Detail::Usual);
+    let detail = if request.is_brief { Detail::Brief } else { Detail::Usual };
+    let mut lines = telling::tell(&trace.steps, &scenario, detail);
     let mut heading = format!("{}, seed {}", scenario.outline.describe(cell), request.seed);
     if trace.tries > 1 {
         heading += &format!(", found in {}", counted(trace.tries, "trial"));
