@@ -19,6 +19,7 @@ const PAGE: &[(&str, &str)] = embedded!("web":
 /// Copies of some of the repository's scenarios, since a package holds only its own folder.
 pub const EXAMPLES: &[(&str, &str)] = embedded!("scenarios":
     "blackjack-crits.rules" "healing-timeline.rules" "counterspell.rules" "iaijutsu-mastery.rules"
+    "maneuvers.rules" "stances.rules" "add-or-upgrade.rules" "snap-roll.rules"
 );
 
 pub fn page(path: &str) -> Option<Reply> {
