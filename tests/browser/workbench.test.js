@@ -56,7 +56,7 @@ test("controls change parameters, variants and the reference, but not the text",
   const { page } = await workbench(t, FILES);
   await page.getByRole("tab", { name: "Table" }).click();
   await page.getByLabel("bonus").fill("4");
-  await page.getByLabel("armour").selectOption("12");
+  await page.getByRole("combobox", { name: "armour" }).selectOption("12");
   await tableReads(page, ["written 12 hits 65%", "blessed 12 hits 80%"]);
   await page.getByLabel("reference").selectOption("blessed");
   await page.selectOption("#table-name", "comparison");

@@ -18,8 +18,10 @@ use crate::views::{summary, verdicts};
 
 /// The trials that a rough answer shares among its cells, and the least and most for one cell.
 const ROUGH_TRIALS: (u64, u64, u64) = (50_000, 32, 20_000);
-/// So many times the trials make an interval a sixth as wide.
-const CLOSER: u64 = 36;
+/// So many times the trials make an interval about a fifth as wide.
+const CLOSER: u64 = 30;
+/// With no more cells than this, the full answer follows the rough one.
+const FEW_CELLS: u64 = 24;
 const MAX_KEPT: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -135,8 +137,11 @@ fn plan(outline: &Outline, stage: Stage) -> (Options, Option<Stage>) {
         ..full
     };
     let (shared, least, most) = ROUGH_TRIALS;
-    let rough = (shared / outline.cells().count().max(1) as u64).clamp(least, most);
-    let is_far = rough * CLOSER * 5 <= full.most_trials();
+    let cells = outline.cells().count().max(1) as u64;
+    let rough = (shared / cells).clamp(least, most);
+    // A round number reads better in a chart's footer.
+    let rough = rough - rough % 10_u64.pow(rough.ilog10());
+    let is_far = cells > FEW_CELLS && rough * CLOSER * 5 <= full.most_trials();
     match stage {
         Stage::Rough => (sampled(rough), Some(if is_far { Stage::Closer } else { Stage::Full })),
         Stage::Closer => (sampled(rough * CLOSER), Some(Stage::Full)),
