@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Progress;
@@ -13,19 +13,26 @@ const PAUSE: Duration = Duration::from_millis(20);
 
 pub(super) struct Meter<'a> {
     listener: Option<&'a (dyn Fn(Progress) + Sync)>,
-    start: Instant,
     /// Held while the listener is called, so that it hears of progress in order.
-    last_told: Mutex<Option<Instant>>,
+    clock: Mutex<Clock>,
     cells: usize,
     cells_done: AtomicUsize,
     trials: AtomicU64,
     work: AtomicU64,
 }
 
+struct Clock {
+    last_told: Option<Instant>,
+    /// The pace is taken from this time and share. Solving and building tables come before the
+    /// first batch ends, and would make a short run look like hours.
+    origin: (Instant, f64),
+}
+
 impl<'a> Meter<'a> {
     pub fn new(listener: Option<&'a (dyn Fn(Progress) + Sync)>, cells: usize) -> Self {
-        let (last_told, cells_done, trials, work) = Default::default();
-        Self { listener, start: Instant::now(), last_told, cells, cells_done, trials, work }
+        let (cells_done, trials, work) = Default::default();
+        let clock = Mutex::new(Clock { last_told: None, origin: (Instant::now(), 0.0) });
+        Self { listener, clock, cells, cells_done, trials, work }
     }
 
     pub fn cell(&self) -> CellMeter<'_> {
@@ -33,15 +40,29 @@ impl<'a> Meter<'a> {
         CellMeter { meter: self, expected, played, work }
     }
 
+    fn clock(&self) -> MutexGuard<'_, Clock> {
+        self.clock.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn begin_sampling(&self) {
+        let mut clock = self.clock();
+        if clock.last_told.is_none() {
+            clock.origin.0 = Instant::now();
+        }
+    }
+
     fn tell(&self, is_last: bool) {
         let Some(listener) = self.listener else { return };
-        let mut last_told = self.last_told.lock().unwrap_or_else(PoisonError::into_inner);
-        if !is_last && last_told.is_some_and(|time| time.elapsed() < PAUSE) {
+        let mut clock = self.clock();
+        if !is_last && clock.last_told.is_some_and(|time| time.elapsed() < PAUSE) {
             return;
         }
-        *last_told = Some(Instant::now());
         let share = self.work.load(Relaxed) as f64 / CELL / self.cells as f64;
-        let seconds = self.start.elapsed().as_secs_f64() * (1.0 - share) / share;
+        let (now, (start, head_start)) = (Instant::now(), clock.origin);
+        let seconds = (now - start).as_secs_f64() * (1.0 - share) / (share - head_start);
+        if clock.last_told.replace(now).is_none() && self.cells_done.load(Relaxed) == 0 {
+            clock.origin = (now, share);
+        }
         listener(Progress {
             share,
             cells_done: self.cells_done.load(Relaxed),
@@ -71,7 +92,11 @@ impl CellMeter<'_> {
         if self.meter.listener.is_none() {
             return play(&|_| {});
         }
-        let pending = Mutex::new((0, (self.played.load(Relaxed) > 0).then(Instant::now)));
+        let is_first = self.played.load(Relaxed) == 0;
+        if is_first {
+            self.meter.begin_sampling();
+        }
+        let pending = Mutex::new((0, (!is_first).then(Instant::now)));
         let result = play(&|trials| {
             let mut pending = pending.lock().unwrap_or_else(PoisonError::into_inner);
             pending.0 += u64::from(trials);

@@ -22,7 +22,8 @@ const SEARCH_TIME: Duration = Duration::from_secs(4);
 /// Longer, because a run has just shown that there is a failure to find.
 const FAILURE_SEARCH_TIME: Duration = Duration::from_secs(20);
 const MOST_TRIES: u64 = 20_000_000;
-const MOST_EVENTS: usize = 20_000;
+/// Each die of a roll counts as one more.
+const MOST_EVENTS: usize = 50_000;
 
 /// Which trial to tell.
 #[derive(Clone, Copy, Debug)]
@@ -138,13 +139,21 @@ struct Seat<'a> {
     measures: Vec<Measured>,
     /// `None` while nobody listens.
     steps: Option<Vec<Step>>,
+    events: usize,
     omitted: u64,
 }
 
 impl<'a> Seat<'a> {
     fn new(scenario: &'a Scenario, cell: Cell, seed: u64) -> Self {
         let random = Xoshiro256PlusPlus::seed_from_u64(seed ^ scenario.identity(cell));
-        Self { outline: &scenario.outline, random, measures: Vec::new(), steps: None, omitted: 0 }
+        Self {
+            outline: &scenario.outline,
+            random,
+            measures: Vec::new(),
+            steps: None,
+            events: 0,
+            omitted: 0,
+        }
     }
 
     fn play(&mut self, scenario: &Scenario, cell: Cell) -> Result<(), Failure> {
@@ -178,7 +187,11 @@ impl Table for Seat<'_> {
 
     fn hear(&mut self, event: Event, span: Span) {
         match &mut self.steps {
-            Some(steps) if steps.len() < MOST_EVENTS => steps.push(Step::Event(event, span)),
+            Some(steps) if self.events < MOST_EVENTS => {
+                self.events +=
+                    if let Event::Roll { dice, .. } = &event { 1 + dice.len() } else { 1 };
+                steps.push(Step::Event(event, span));
+            }
             Some(_) => self.omitted += 1,
             None => {}
         }
