@@ -106,6 +106,11 @@ pub(crate) fn decimals_for(size: f64) -> usize {
     scaled.take(12).position(|size| size >= 0.999_999).unwrap_or(12)
 }
 
+/// 1, 2, 5, 10, 20 and so on.
+pub(crate) fn round_steps() -> impl Iterator<Item = i64> {
+    (0..18).flat_map(|power| [1, 2, 5].map(|step| step * 10_i64.pow(power)))
+}
+
 /// Such as `1,000,000`.
 pub fn count(count: impl ToString) -> String {
     group_thousands(&count.to_string())

@@ -182,7 +182,13 @@ fn name_parts(figure: &mut Figure, chart: &Chart, material: &Material) {
     };
     let title =
         chart.title.as_ref().or(outline.title.as_ref()).filter(|title| !title.trim().is_empty());
-    figure.title = title.unwrap_or(&subject).clone();
+    let question = match () {
+        _ if is_of_outcomes(chart) => format!("What are the odds for {names}?"),
+        _ if axes.is_empty() => format!("What can be expected of {names}?"),
+        _ if chart.values.len() == 1 => format!("How does {names} change with {axes}?"),
+        _ => format!("How do {names} change with {axes}?"),
+    };
+    figure.title = title.cloned().unwrap_or(question);
     let subject = if chart.title.is_none() && title.is_some() { subject } else { String::new() };
     let about = about(outline, chart).unwrap_or(subject);
     figure.subtitle = caption::join([about, material.fixed(), condition(chart, material)]);

@@ -4,7 +4,7 @@ use houserule_rules::query::ChartKind;
 use houserule_sim::{Estimate, Odds};
 
 use crate::draw::figure::{Across, Form, Mark};
-use crate::number::Unit;
+use crate::number::{Unit, round_steps};
 
 const MOST_MARKS: i64 = 400;
 /// A tail with less chance than this is cut, if that frees much of a long axis.
@@ -45,8 +45,7 @@ impl Outcomes {
 
     /// The distance between two marks.
     fn step(&self) -> i64 {
-        let steps = (0..).flat_map(|power| [1, 2, 5].map(|step| step * 10_i64.pow(power)));
-        let mut steps = steps.map(|step| step * self.stride);
+        let mut steps = round_steps().map(|step| step * self.stride);
         steps.find(|step| (self.last - self.first) / step < MOST_MARKS).unwrap_or(self.stride)
     }
 

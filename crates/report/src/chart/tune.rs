@@ -25,8 +25,10 @@ pub fn tune_chart(results: &Results, tuned: &Tuned) -> Picture {
         false => scores(outline, tuned),
     };
     let varied = shown::list(tuned.varied.iter().map(|&sweep| outline.sweeps[sweep].name.as_str()));
-    let verb = if tuned.varied.len() == 1 { "is" } else { "are" };
-    figure.title = format!("Which {varied} {verb} best?");
+    figure.title = match tuned.varied.len() {
+        1 => format!("Which value of {varied} is best?"),
+        _ => format!("Which values of {varied} are best?"),
+    };
     figure.footer = caption::footer(results, notes);
     Picture::new(&figure, "tune")
 }

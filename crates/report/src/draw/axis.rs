@@ -7,7 +7,7 @@ use plotters::coord::types::{RangedCoordf64, RangedCoordi64};
 
 use super::figure::{Figure, Form, Mark};
 use super::text::TICK;
-use crate::number::{Unit, decimals_for};
+use crate::number::{Unit, decimals_for, round_steps};
 
 /// The least space between two ticks' labels.
 const TICK_GAP: f64 = 9.0;
@@ -107,8 +107,7 @@ impl AcrossAxis {
             _ if is_upright => vec![TICK.fit(name, LONGEST_NAME)],
             _ => TICK.wrap(name, room, 3),
         };
-        let shown = names.iter().enumerate().step_by(every.max(1));
-        let ticks = shown.map(|(position, name)| (position as f64, label(name))).collect();
+        let ticks = labelled(names, every).map(|at| (at as f64, label(&names[at]))).collect();
         Self { range: (-0.5, names.len().max(1) as f64 - 0.5), ticks, is_upright, step: 1.0 }
     }
 
@@ -133,6 +132,21 @@ impl AcrossAxis {
         let ticks = ticks.into_iter().map(|x| (x as f64, vec![label(x)])).collect();
         Self { range, ticks, is_upright: false, step }
     }
+}
+
+/// The positions of the names to write when there is room for one in `every`. Of numbers, the
+/// round ones are chosen.
+pub(super) fn labelled(names: &[String], every: usize) -> impl Iterator<Item = usize> {
+    let number = |position: usize| names.get(position)?.parse::<i64>().ok();
+    let (first, every) = match number(0).zip(number(1)) {
+        Some((a, b)) if every > 1 && a != b => {
+            let every = round_steps().find(|&step| step as usize >= every + every / 3).unwrap_or(1);
+            let is_round = |&at: &usize| number(at).is_some_and(|n| n % (every * (b - a)) == 0);
+            ((0..every as usize).find(is_round).unwrap_or(0), every as usize)
+        }
+        _ => (0, every.max(1)),
+    };
+    (first..names.len()).step_by(every)
 }
 
 pub(super) fn is_whole(mark: &Mark) -> bool {
@@ -163,6 +177,13 @@ mod tests {
     #[test]
     fn whole_numbers_get_whole_ticks() {
         assert_eq!(labels(&ValueAxis::around((0.0, 2.0), Unit::Plain, true, 10)), ["0", "1", "2"]);
+    }
+
+    #[test]
+    fn crowded_numbers_are_labelled_at_round_ones() {
+        let names: Vec<_> = (1..=35).map(|number| number.to_string()).collect();
+        assert_eq!(Vec::from_iter(labelled(&names, 6).map(|at| &names[at])), ["10", "20", "30"]);
+        assert_eq!(labelled(&names, 1).count(), 35);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
 use super::MARGIN;
-use super::axis::{ValueAxis, extent, is_whole};
+use super::axis::{ValueAxis, extent, is_whole, labelled};
 use super::canvas::{Canvas, Rect};
 use super::figure::{Figure, Mark, Panel, Scale};
 use super::grid::{Grid, Gutter, SideLabel};
@@ -42,9 +42,9 @@ pub(super) fn draw(canvas: &mut Canvas, figure: &Figure, grid: &Grid, mut top: f
         let squares = Squares { figure, panel, shading: &shadings[panel.scale], rect, size };
         squares.draw(canvas, is_described);
         let every = ((TICK.size + 1.0) / size.1).ceil() as usize;
-        for (row, name) in names.iter().enumerate().step_by(every) {
+        for row in labelled(&names, every) {
             let middle = squares.square(0, row).centre().1;
-            canvas.text(name, (rect.left - 6.0, middle), TICK, HPos::Right);
+            canvas.text(&names[row], (rect.left - 6.0, middle), TICK, HPos::Right);
         }
     }
     placed.bottom

@@ -210,7 +210,8 @@ impl PanelPlot<'_> {
         canvas.plot(&self.frame, &[], |plot| {
             let bars = marks.iter().filter(|mark| mark.value != 0.0).map(bar);
             plot.draw_series(bars.map(|bar| Rectangle::new(bar, colour.filled())))?;
-            let whiskers = marks.iter().filter(|mark| self.is_wide(mark)).map(whisker);
+            let whiskers =
+                marks.iter().filter(|mark| self.slot() >= 3.0 && self.is_wide(mark)).map(whisker);
             let style = INK.stroke_width(fine(1.0));
             plot.draw_series(whiskers.map(|ends| PathElement::new(ends, style))).map(drop)
         });
@@ -218,19 +219,27 @@ impl PanelPlot<'_> {
 
     /// Writes each bar's value at its end, if all of them fit.
     fn bar_values(&self, canvas: &mut Canvas) {
+        if self.slot() < FOOTER.size {
+            return;
+        }
         let unit = self.figure.scales[self.panel.scale].unit;
         let range = (self.frame.ys.1 - self.frame.ys.0) * unit.factor();
-        let are_whole = unit.factor() == 1.0 && self.panel.marks().all(is_whole);
+        let are_whole =
+            unit.factor() == 1.0 && self.figure.marks_on(self.panel.scale).all(is_whole);
         let decimals = if are_whole { 0 } else { decimals_for(range / 150.0).min(6) };
+        let width = if self.figure.keys.len() == 1 { self.step } else { self.bar_width() };
+        let fits = |&decimals: &usize| {
+            let labels =
+                self.figure.marks_on(self.panel.scale).map(|mark| unit.fixed(mark.value, decimals));
+            FOOTER.widest(labels) + 2.0 <= width * self.slot() / self.step
+        };
+        let coarse = decimals.min(decimals_for(range / 30.0));
+        let Some(decimals) = [decimals, coarse].into_iter().find(fits) else { return };
         let label = |mark: &Mark| unit.fixed(mark.value, decimals);
         // A small value is better unlabelled than labelled 0.
         let is_lost =
             |mark: &Mark| mark.value.abs() > 1e-12 && label(mark) == unit.fixed(0.0, decimals);
-        let font = Font { colour: INK, ..FOOTER };
-        let width = if self.figure.keys.len() == 1 { self.step } else { self.bar_width() };
-        if font.widest(self.panel.marks().map(label)) + 2.0 > width * self.slot() / self.step {
-            return;
-        }
+
         for trace in &self.panel.traces {
             for mark in trace.marks.iter().filter(|mark| mark.is_shown() && !is_lost(mark)) {
                 let (end, away) =
@@ -243,7 +252,7 @@ impl PanelPlot<'_> {
                     false => (away, INK),
                 };
                 let at = (self.frame.x(self.bar_centre(trace, mark)), end + 8.0 * away);
-                canvas.text(&label(mark), at, Font { colour, ..font }, HPos::Center);
+                canvas.text(&label(mark), at, Font { colour, ..FOOTER }, HPos::Center);
             }
         }
     }

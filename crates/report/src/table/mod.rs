@@ -6,6 +6,7 @@ mod read;
 mod sheet;
 mod text;
 mod trials;
+mod writer;
 
 use std::borrow::Cow;
 

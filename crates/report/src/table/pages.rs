@@ -1,41 +1,68 @@
-//! Encodes columns of small integers as Parquet pages.
+//! Lays a column's values out as Parquet pages.
 //!
-//! polars is built without optimisation, and its encoders take a tenth of a microsecond a value.
-//! That is nothing for a summary but too slow for every trial, so those pages are laid out here,
-//! and polars compresses them and writes the file around them. The layout is Parquet's data page
-//! version 1: repetition levels, definition levels, then the values that are present.
+//! polars is built without optimisation, to keep a clean build short, and its own encoders are then
+//! too slow for millions of rows. So pages are laid out here, and polars compresses them and writes
+//! the file around them. The layout is Parquet's data page version 1: repetition levels, definition
+//! levels, then the values that are present.
 
 use polars_parquet::parquet::CowBuffer;
 use polars_parquet::parquet::page::{DataPage, DataPageHeader, DataPageHeaderV1, DictPage, Page};
 use polars_parquet::write::{Descriptor, Encoding};
 
-/// What a column's integers stand for.
-#[derive(Clone, Debug)]
-pub(super) enum Meaning {
-    Bool,
-    Int,
-    /// A position among these.
-    Text(Vec<String>),
-}
+use super::sheet::Kind;
 
-/// The rows of one column of a row group.
-#[derive(Default)]
-pub(super) struct Entries {
+/// A list's definition levels: the list is there, and so is an item of it.
+const EMPTY_LIST: u8 = 1;
+const LIST_ITEM: u8 = 3;
+
+/// Ints that span more than this are written in full rather than through a dictionary.
+const NARROW: u64 = 1 << 12;
+
+/// One column, with its rows in the current row group.
+pub(super) struct Column {
+    pub name: String,
+    pub kind: Kind,
+    pub is_list: bool,
+    pub texts: Vec<String>,
     /// For a list: 0 starts a row, and 1 goes on with it.
-    pub repetitions: Vec<u8>,
+    repetitions: Vec<u8>,
     /// The column's highest level where there is a value, and lower where there is none.
-    pub definitions: Vec<u8>,
-    pub values: Vec<i64>,
+    definitions: Vec<u8>,
+    /// An int, 0 or 1 for a bool, a real's bits, or a position in `texts`.
+    values: Vec<i64>,
 }
 
-impl Entries {
-    pub fn pages(&self, meaning: &Meaning, descriptor: &Descriptor, rows: usize) -> Vec<Page> {
+impl Column {
+    pub fn new(name: &str, kind: Kind, texts: Vec<String>) -> Self {
+        let (repetitions, definitions, values) = Default::default();
+        Self { name: name.into(), kind, is_list: false, texts, repetitions, definitions, values }
+    }
+
+    pub fn of_lists(self) -> Self {
+        Self { is_list: true, ..self }
+    }
+
+    pub fn add(&mut self, value: Option<i64>) {
+        self.definitions.push(value.is_some().into());
+        self.values.extend(value);
+    }
+
+    pub fn add_list(&mut self, items: impl ExactSizeIterator<Item = i64>) {
+        let length = items.len().max(1);
+        self.repetitions.extend((0..length).map(|item| u8::from(item > 0)));
+        let level = if items.len() == 0 { EMPTY_LIST } else { LIST_ITEM };
+        self.definitions.extend(std::iter::repeat_n(level, length));
+        self.values.extend(items);
+    }
+
+    /// Leaves the column empty, for the next row group.
+    pub fn take_pages(&mut self, descriptor: &Descriptor, rows: usize) -> Vec<Page> {
         let mut bytes = Vec::new();
-        if descriptor.max_rep_level > 0 {
+        if self.is_list {
             write_levels(&mut bytes, &self.repetitions, descriptor.max_rep_level);
         }
         write_levels(&mut bytes, &self.definitions, descriptor.max_def_level);
-        let dictionary = self.write_values(&mut bytes, meaning);
+        let dictionary = self.write_values(&mut bytes);
         let encoding = if dictionary.is_some() { Encoding::RleDictionary } else { Encoding::Plain };
         let header = DataPageHeader::V1(DataPageHeaderV1 {
             num_values: self.definitions.len() as i32,
@@ -44,28 +71,31 @@ impl Entries {
             repetition_level_encoding: Encoding::Rle.into(),
             statistics: None,
         });
+        (self.repetitions, self.definitions, self.values) = Default::default();
         let data = DataPage::new(header, CowBuffer::Owned(bytes), descriptor.clone(), rows);
         dictionary.map(Page::Dict).into_iter().chain([Page::Data(data)]).collect()
     }
 
     /// Text, and numbers in a narrow range, are written as positions in the dictionary returned.
-    fn write_values(&self, bytes: &mut Vec<u8>, meaning: &Meaning) -> Option<DictPage> {
+    fn write_values(&self, bytes: &mut Vec<u8>) -> Option<DictPage> {
         let low = *self.values.iter().min()?;
         let high = *self.values.iter().max()?;
-        let dictionary: Vec<u8> = match meaning {
-            Meaning::Bool => {
+        let dictionary: Vec<u8> = match self.kind {
+            Kind::Bool => {
                 pack(bytes, self.values.iter().map(|&value| value as u32), 1);
                 return None;
             }
-            Meaning::Int if high - low > i64::from(u16::MAX / 2) => {
+            Kind::Int if high.abs_diff(low) <= NARROW => {
+                (low..=high).flat_map(i64::to_le_bytes).collect()
+            }
+            Kind::Int | Kind::Real => {
                 bytes.extend(self.values.iter().flat_map(|value| value.to_le_bytes()));
                 return None;
             }
-            Meaning::Int => (low..=high).flat_map(i64::to_le_bytes).collect(),
-            Meaning::Text(names) => {
+            Kind::Text => {
                 let entry =
-                    |name: &String| [&(name.len() as u32).to_le_bytes(), name.as_bytes()].concat();
-                names[low as usize..=high as usize].iter().flat_map(entry).collect()
+                    |text: &String| [&(text.len() as u32).to_le_bytes(), text.as_bytes()].concat();
+                self.texts[low as usize..=high as usize].iter().flat_map(entry).collect()
             }
         };
         // Whole bytes suit the compressor better than the fewest bits.

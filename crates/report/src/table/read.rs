@@ -13,7 +13,7 @@ use polars::prelude::{
 };
 
 use super::Sheet;
-use super::parquet::FORMAT_KEY;
+use super::writer::FORMAT_KEY;
 use crate::FORMAT_VERSION;
 use crate::folder::Manifest;
 
