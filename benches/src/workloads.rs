@@ -10,7 +10,7 @@ use crate::engine::{self, Engine};
 use crate::table::{Rounded, verdict};
 use crate::{Result, best_of};
 
-const ROUNDS: usize = 15;
+const ROUNDS: usize = 9;
 /// The plain baseline is far slower, so it plays this share of the trials.
 const PLAIN_SHARE: u64 = 10;
 

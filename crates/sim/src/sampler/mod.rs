@@ -1,5 +1,6 @@
 //! The column sampler, which plays up to 1,024 trials at once with a column for each register.
 
+mod coarse;
 mod compile;
 mod machine;
 mod pool;

@@ -349,8 +349,11 @@ impl Step {
             Self::Checked { .. } => 2,
             Self::Lookup { table, .. } => 1 + table.entries().len().min(96) as u32 / 16,
             Self::Chance { table, .. } => 3 + table.entries().len().min(96) as u32 / 16,
-            Self::Draw { odds, .. } if odds.alias.is_none() => 4,
-            Self::Draw { .. } => 10,
+            Self::Draw { odds, .. } => match (&odds.coarse, &odds.alias) {
+                (Some(coarse), _) => 3 + coarse.rows.len() as u32 / 2,
+                (None, None) => 5,
+                (None, Some(_)) => 16,
+            },
             Self::Choose { .. } | Self::Measure { .. } => 12,
             Self::Roll(_) | Self::Deal { .. } => 40,
             Self::Scope(scope) => scope.cost,

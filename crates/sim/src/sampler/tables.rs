@@ -7,6 +7,7 @@ use houserule_dice::{AliasTable, Roll};
 use houserule_rules::program::Bounds;
 use rustc_hash::FxHashMap;
 
+use super::coarse::Coarse;
 use super::pool::{Pool, Recipe};
 use super::simd::Table;
 
@@ -75,6 +76,8 @@ pub struct Odds {
     short_of: Vec<i32>,
     /// `None` if the totals are equally likely.
     pub alias: Option<Alias>,
+    /// A quicker way to draw for all the lanes, if the likely totals are few.
+    pub coarse: Option<Coarse>,
 }
 
 #[derive(Debug)]
@@ -115,6 +118,7 @@ impl Odds {
         Some(Self {
             first: first + skipped as i32,
             weights: weights.to_vec(),
+            coarse: Coarse::new(weights),
             short_of: short_of.collect(),
             alias,
         })

@@ -260,7 +260,8 @@ fn a_series_takes_each_index_once() {
 fn long_trials_meet_their_limits() {
     expect_fault("var n = 0\nwhile d6 > 0 { n = 1 - n }\nmeasure n = n", Fault::TooManyTurns);
     expect_fault("measure a = d1000000!>=2", Fault::TooManyTurns);
-    let heavy = lower("var n = 0\nwhile n != 1000 { n = 1000d1000000 }\nmeasure n = n", Lowering::ALL);
+    let heavy =
+        lower("var n = 0\nwhile n != 1000 { n = 1000d1000000 }\nmeasure n = n", Lowering::ALL);
     let halt = play(&heavy, Tuning::ALL, 1, None).unwrap_err();
     assert!(matches!(halt, Halt::Failed(Failure { fault: Fault::TooMuchWork, .. })));
 }

@@ -138,6 +138,10 @@ impl Compiler<'_> {
             let formula = Formula::AddIf(flag, builder.int_of(other), Int::Constant(1));
             return Some(Value::Int(builder.int(formula, bounds)));
         }
+        if let (Binary::Subtract, Value::Flag(flag), true) = (op, right, safe) {
+            let formula = Formula::AddIf(flag, builder.int_of(left), Int::Constant(-1));
+            return Some(Value::Int(builder.int(formula, bounds)));
+        }
         let (a, b) = (builder.int_of(left), builder.int_of(right));
         let formula = match (op, b) {
             (Binary::Equal, _) => return Some(Value::Flag(builder.equal(a, b))),

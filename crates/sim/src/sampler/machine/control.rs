@@ -4,12 +4,12 @@
 use super::frame::{Frame, Mask};
 use super::{Machine, Outcome};
 use crate::sampler::simd::{GROUP, Simd};
-use crate::sampler::step::{Column, Loop, Scope, Transfer};
+use crate::sampler::step::{Column, Flag, Loop, Scope, Transfer};
 
 /// The cost of moving a group of one column between frames, and of setting a frame up, in the unit
 /// of `Step::cost` a group.
-const MOVE_COST: usize = 2;
-const FRAME_COST: usize = 40;
+const MOVE_COST: usize = 3;
+const FRAME_COST: usize = 60;
 /// A loop is expected to go on for this many turns, and as many again as it has had in its frame.
 const TURNS_AHEAD: usize = 2;
 
@@ -47,7 +47,7 @@ impl<S: Simd> Machine<'_, '_, S> {
         }
         let mut store = self.stores.pop().unwrap_or_default();
         let inner = store.frame(self.plan.layout, lanes);
-        self.compress(frame, &inner, &mask, transfer);
+        self.compress(frame, &inner, &mask, lanes, transfer);
         self.run(body, &inner)?;
         transfer.clear_outputs(frame);
         self.expand(&inner, frame, &mask, transfer);
@@ -74,13 +74,12 @@ impl<S: Simd> Machine<'_, '_, S> {
                 let lanes = mask.count();
                 if lanes == 0 {
                     return Ok(());
-                } else if 8 * lanes.div_ceil(GROUP) <= 7 * frame.groups
+                } else if 4 * lanes.div_ceil(GROUP) <= 3 * frame.groups
                     && transfer.pays(frame, lanes, cost.saturating_mul(turns_ahead))
                 {
                     let mut store = self.stores.pop().unwrap_or_default();
                     let inner = store.frame(self.plan.layout, lanes);
-                    self.compress(frame, &inner, &mask, transfer);
-                    inner.fill_flags(transfer.mask.column, lanes);
+                    self.compress(frame, &inner, &mask, lanes, transfer);
                     transfer.clear_outputs(&inner);
                     self.turn(&inner, repeat)?;
                     self.expand(&inner, frame, &mask, transfer);
@@ -97,7 +96,14 @@ impl<S: Simd> Machine<'_, '_, S> {
         )
     }
 
-    fn compress(&self, outer: &Frame, inner: &Frame, mask: &Mask, transfer: &Transfer) {
+    fn compress(
+        &self,
+        outer: &Frame,
+        inner: &Frame,
+        mask: &Mask,
+        lanes: usize,
+        transfer: &Transfer,
+    ) {
         let simd = self.simd;
         let trials = self.follows_trials().then_some(&Column::TRIALS);
         simd.enter(
@@ -105,6 +111,9 @@ impl<S: Simd> Machine<'_, '_, S> {
             || {
                 for &column in transfer.inputs.iter().chain(trials) {
                     match column.is_flag() {
+                        true if Flag::from(column) == transfer.mask => {
+                            inner.fill_flags(column, lanes)
+                        }
                         true => compress_flags(simd, outer, inner, mask, column),
                         false => compress_ints(simd, outer, inner, mask, column),
                     }

@@ -90,9 +90,10 @@ impl<'a> Frame<'a> {
     /// Sets the flags of the first lanes, and clears the rest.
     #[inline(always)]
     pub fn fill_flags(&self, column: Column, lanes: usize) {
-        for (group, word) in self.flags(column).iter().enumerate() {
-            let set = lanes.saturating_sub(group * GROUP).min(GROUP);
-            word.set(((1u64 << set) - 1) as i32);
+        let (words, whole) = (self.flags(column), (lanes / GROUP) as i32);
+        (0..).zip(words).for_each(|(group, word)| word.set(-i32::from(group < whole)));
+        if let Some(word) = words.get(lanes / GROUP) {
+            word.set(!(-1 << (lanes % GROUP)));
         }
     }
 }
@@ -153,7 +154,7 @@ impl Mask {
 
     #[inline(always)]
     pub fn count(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones()).sum::<u32>() as usize
+        self.words().iter().map(|word| word.count_ones()).sum::<u32>() as usize
     }
 
     #[inline(always)]

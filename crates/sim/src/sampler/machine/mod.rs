@@ -132,7 +132,7 @@ impl<S: Simd> Machine<'_, '_, S> {
 
     #[inline(always)]
     fn step(&mut self, step: &Step, frame: &Frame) -> Outcome {
-        let (simd, seeds) = (self.simd, &mut self.random.seeds);
+        let simd = self.simd;
         match step {
             Step::Compute { to, formula } => kernels::compute(simd, frame, *to, formula),
             Step::Checked { to, op, left, right, mask, span } => {
@@ -141,9 +141,9 @@ impl<S: Simd> Machine<'_, '_, S> {
             }
             Step::Lookup { to, index, table } => kernels::look_up(simd, frame, *to, *index, table),
             Step::Choose { to, index, items } => kernels::choose(frame, *to, *index, items),
-            Step::Draw { to, odds } => random::draw(simd, seeds, frame, *to, odds),
+            Step::Draw { to, odds } => random::draw(simd, &mut self.random, frame, *to, odds),
             Step::Chance { to, index, table } => {
-                random::chance(simd, seeds, frame, *to, *index, table);
+                random::chance(simd, &mut self.random.seeds, frame, *to, *index, table);
             }
             Step::Roll(rolling) => self.roll(frame, rolling)?,
             Step::Deal { to, deck, mask, span } => self.deal(frame, to, deck, *mask, *span)?,

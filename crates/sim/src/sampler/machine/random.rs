@@ -5,7 +5,8 @@ use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 use super::frame::Frame;
 use crate::sampler::Stream;
-use crate::sampler::simd::{Seeds, Simd, Table};
+use crate::sampler::coarse::Coarse;
+use crate::sampler::simd::{GROUP, Group, Seeds, Simd, Table, ones};
 use crate::sampler::step::{Column, Int};
 use crate::sampler::tables::{Alias, Odds};
 
@@ -32,8 +33,39 @@ impl Random {
 }
 
 #[inline(always)]
-pub fn draw<S: Simd>(simd: S, seeds: &mut Seeds, frame: &Frame, to: Column, odds: &Odds) {
+pub fn draw<S: Simd>(simd: S, random: &mut Random, frame: &Frame, to: Column, odds: &Odds) {
     let to = frame.ints(to);
+    match &odds.coarse {
+        Some(coarse) => draw_coarsely(simd, random, to, coarse, odds.first),
+        None => draw_finely(simd, &mut random.seeds, to, odds),
+    }
+}
+
+#[inline(always)]
+fn draw_coarsely<S: Simd>(simd: S, random: &mut Random, to: &[Group], coarse: &Coarse, first: i32) {
+    simd.enter(
+        #[inline(always)]
+        move || {
+            let start = first + coarse.offset as i32;
+            let (mut generators, mut unsettled) = (simd.generators(&random.seeds), 0);
+            for (group, to) in to.iter().enumerate() {
+                let (buckets, any_left_over) = simd.buckets(&mut generators, coarse);
+                simd.store(to, simd.add(buckets, simd.splat(start)));
+                unsettled |= u32::from(any_left_over) << (group % GROUP);
+            }
+            random.seeds = simd.seeds(generators);
+            let left_over = simd.splat(start.wrapping_add(coarse.last().into()));
+            for to in ones(unsettled).map(|group| &to[group]) {
+                for lane in ones(simd.to_bits(simd.equal(simd.load(to), left_over))) {
+                    to[lane].set(first + coarse.left_over.draw(random.single.next_u32()) as i32);
+                }
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn draw_finely<S: Simd>(simd: S, seeds: &mut Seeds, to: &[Group], odds: &Odds) {
     simd.enter(
         #[inline(always)]
         move || {

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::table::Layout;
-use super::{GROUP, Group, Seeds, Simd, Table};
+use super::{Coarse, GROUP, Group, Seeds, Simd, Table};
 
 /// Proof that the CPU has AVX2, BMI and POPCNT, and with `WIDE` AVX-512 too. Both run the same
 /// source: AVX-512 lets the compiler use its rotations, masks and 32 registers.
@@ -128,12 +128,10 @@ impl<const WIDE: bool> Avx<WIDE> {
         avx!(self, _mm256_packus_epi16(_mm256_packus_epi32(a, b), _mm256_packus_epi32(c, d)))
     }
 
-    /// Looks 32 indexes under 256 up in `N` tables of bytes. Unpacking the results undoes the
-    /// order into which packing puts the indexes.
+    /// Looks 32 bytes up in `N` tables of bytes. The other planes are 0.
     #[inline(always)]
-    fn shuffle<const N: usize>(self, rows: &[[[u8; 16]; N]], index: Lanes) -> Lanes {
+    fn shuffle<const N: usize>(self, rows: &[[[u8; 16]; N]], mut at: __m256i) -> [__m256i; 4] {
         avx!(self, {
-            let mut at = self.pack(index);
             let mut planes = [_mm256_setzero_si256(); 4];
             for row in rows {
                 // An index outside this row gets its top bit set, and so shuffles in a zero.
@@ -145,7 +143,14 @@ impl<const WIDE: bool> Avx<WIDE> {
                 }
                 at = _mm256_sub_epi8(at, _mm256_set1_epi8(16));
             }
-            let [p, q, r, s] = planes;
+            planes
+        })
+    }
+
+    /// Ints from their four bytes. This undoes the order into which `pack` puts the lanes.
+    #[inline(always)]
+    fn unpack(self, [p, q, r, s]: [__m256i; 4]) -> Lanes {
+        avx!(self, {
             let (ab_low, ab_high) = (_mm256_unpacklo_epi8(p, q), _mm256_unpacklo_epi8(r, s));
             let (cd_low, cd_high) = (_mm256_unpackhi_epi8(p, q), _mm256_unpackhi_epi8(r, s));
             [
@@ -316,9 +321,10 @@ impl<const WIDE: bool> Simd for Avx<WIDE> {
                 _mm256_permutevar8x32_epi32(transmute::<[i32; 8], __m256i>(*entries), at[part])
             }),
             Layout::Bytes { least, rows } => {
-                self.add(self.shuffle::<1>(rows.as_chunks().0, at), self.splat(*least))
+                let planes = self.shuffle::<1>(rows.as_chunks().0, self.pack(at));
+                self.add(self.unpack(planes), self.splat(*least))
             }
-            Layout::Planes(rows) => self.shuffle(rows, at),
+            Layout::Planes(rows) => self.unpack(self.shuffle(rows, self.pack(at))),
             Layout::Gather => {
                 let entries = table.entries.as_ptr();
                 // SAFETY: the CPU has AVX2. `at` was clamped to `0..=last - first`, and
@@ -359,7 +365,8 @@ impl<const WIDE: bool> Simd for Avx<WIDE> {
             // still ends within the group.
             unsafe {
                 let spread = _mm256_permutevar8x32_epi32((*from.cast::<Unaligned>()).0, order);
-                *vector = self.blend(order, spread, *vector);
+                // A blend of whole lanes would be compiled to a masked store, which is slow on AMD.
+                *vector = _mm256_blendv_epi8(*vector, spread, order);
                 from = from.add(bits.count_ones() as usize);
             }
         }
@@ -392,5 +399,18 @@ impl<const WIDE: bool> Simd for Avx<WIDE> {
     #[inline(always)]
     fn random(self, [x, y]: &mut Self::Generators) -> Lanes {
         [self.next(x), self.next(y), self.next(x), self.next(y)]
+    }
+
+    #[inline(always)]
+    fn buckets(self, [x, y]: &mut Self::Generators, coarse: &Coarse) -> (Lanes, bool) {
+        avx!(self, {
+            let last = _mm256_set1_epi8(coarse.last().cast_signed());
+            let bucket = _mm256_and_si256(self.next(x), last);
+            let [threshold, alias, zero, _] = self.shuffle(&coarse.rows, bucket);
+            let stays = _mm256_cmpgt_epi8(threshold, self.next(y));
+            let drawn = _mm256_blendv_epi8(alias, bucket, stays);
+            let any_last = _mm256_movemask_epi8(_mm256_cmpeq_epi8(drawn, last)) != 0;
+            (self.unpack([drawn, zero, zero, zero]), any_last)
+        })
     }
 }

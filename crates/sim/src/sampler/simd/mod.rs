@@ -15,6 +15,8 @@ pub use avx::Avx;
 pub use portable::Portable;
 pub use table::Table;
 
+use super::coarse::Coarse;
+
 /// The lanes in a group, which is also the bits in a word of flags.
 pub const GROUP: usize = 32;
 /// How many generators run side by side.
@@ -85,6 +87,9 @@ pub trait Simd: Copy {
     fn seeds(self, generators: Self::Generators) -> Seeds;
     /// Two outputs of every generator: the first of each, then the second, low halves first.
     fn random(self, generators: &mut Self::Generators) -> Self::Lanes;
+    /// [`Coarse::bucket`] of one output of every generator: the first four give the first bytes, and
+    /// the others the second. Also says whether some lane got the last bucket.
+    fn buckets(self, generators: &mut Self::Generators, coarse: &Coarse) -> (Self::Lanes, bool);
 }
 
 /// The positions of the bits that are set, ascending.

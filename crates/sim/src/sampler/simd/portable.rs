@@ -1,6 +1,6 @@
 //! Plain Rust for any CPU, and the definition of what the other kernels must give.
 
-use super::{GENERATORS, GROUP, Group, Seeds, Simd, Table, ones};
+use super::{Coarse, GENERATORS, GROUP, Group, Seeds, Simd, Table, ones};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
@@ -167,21 +167,35 @@ impl Simd for Portable {
     }
 
     #[inline]
-    fn random(self, [a, b, c, d]: &mut Seeds) -> Lanes {
-        let mut lanes = [0; GROUP];
-        for round in lanes.as_chunks_mut::<{ 2 * GENERATORS }>().0 {
-            for at in 0..GENERATORS {
-                let output = a[at].wrapping_add(d[at]).rotate_left(23).wrapping_add(a[at]);
-                let shifted = b[at] << 17;
-                c[at] ^= a[at];
-                d[at] ^= b[at];
-                b[at] ^= c[at];
-                a[at] ^= d[at];
-                c[at] ^= shifted;
-                d[at] = d[at].rotate_left(45);
-                (round[2 * at], round[2 * at + 1]) = (output as i32, (output >> 32) as i32);
-            }
-        }
-        lanes
+    fn random(self, generators: &mut Seeds) -> Lanes {
+        let outputs = [next(generators), next(generators)];
+        each(|lane| (outputs.as_flattened()[lane / 2] >> (lane % 2 * 32)) as i32)
     }
+
+    #[inline]
+    fn buckets(self, generators: &mut Seeds, coarse: &Coarse) -> (Lanes, bool) {
+        let bytes = next(generators).map(u64::to_le_bytes);
+        let lanes = each(|lane| {
+            // The order in which x86 unpacks bytes.
+            let at = lane / 4 % 2 * 16 + lane / 8 * 4 + lane % 4;
+            coarse.bucket(bytes.as_flattened()[at], bytes.as_flattened()[GROUP + at]).into()
+        });
+        (lanes, lanes.contains(&coarse.last().into()))
+    }
+}
+
+#[inline]
+fn next([a, b, c, d]: &mut Seeds) -> [u64; GENERATORS] {
+    let mut outputs = [0; GENERATORS];
+    for (at, output) in outputs.iter_mut().enumerate() {
+        *output = a[at].wrapping_add(d[at]).rotate_left(23).wrapping_add(a[at]);
+        let shifted = b[at] << 17;
+        c[at] ^= a[at];
+        d[at] ^= b[at];
+        b[at] ^= c[at];
+        a[at] ^= d[at];
+        c[at] ^= shifted;
+        d[at] = d[at].rotate_left(45);
+    }
+    outputs
 }

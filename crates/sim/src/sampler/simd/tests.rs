@@ -99,6 +99,25 @@ fn tables_of_every_layout_clamp_their_index() {
 }
 
 #[test]
+fn every_cpu_draws_the_same_buckets() {
+    fn check<S: Simd>(simd: S) {
+        let seeds: Seeds = Xoshiro256PlusPlus::seed_from_u64(5).random();
+        let (mut generators, mut portable) = (simd.generators(&seeds), seeds);
+        for sides in [6, 20, 50, 100, 250] {
+            let coarse = Coarse::new(&(1..=sides).map(f64::from).collect::<Vec<_>>()).unwrap();
+            for _ in 0..200 {
+                let (lanes, any_last) = simd.buckets(&mut generators, &coarse);
+                assert_eq!(
+                    (simd.to_array(lanes), any_last),
+                    Portable.buckets(&mut portable, &coarse)
+                );
+            }
+        }
+    }
+    on_every_cpu!(check);
+}
+
+#[test]
 fn expanding_undoes_compressing() {
     fn check<S: Simd>(simd: S) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(4);
