@@ -254,6 +254,8 @@ fn a_series_takes_each_index_once() {
     let text = "let first = d2
         for step in 0..1 { measure a[(first + step) % 2] = step }";
     expect_means(text, &[0.5, 0.5]);
+    let indexes: Vec<_> = (1..=40).map(f64::from).collect();
+    expect_means("let at = d40\nmeasure a[at] = at", &indexes);
 }
 
 #[test]

@@ -34,6 +34,7 @@ pub struct Facts {
 #[derive(Clone)]
 pub enum Origin {
     Sum(Int, Int),
+    Select(Flag, Int, Int),
     Lookup(Int, Arc<Table>),
     Other,
 }
@@ -182,6 +183,15 @@ impl Builder {
         } else if condition == Flag::FALSE {
             return otherwise;
         }
+        for (flag, inner, other) in [(condition, then, otherwise), (!condition, otherwise, then)] {
+            let Origin::Select(nested, a, b) = *self.origin(inner) else { continue };
+            // Two selects that can both keep one value are a single select on both flags.
+            if a == other || b == other {
+                let (nested, changed) = if b == other { (nested, a) } else { (!nested, b) };
+                let both = self.and(flag, nested);
+                return self.select_int(both, changed, other);
+            }
+        }
         let formula = if let Some(addend) = self.addend(then, otherwise) {
             Formula::AddIf(condition, otherwise, addend)
         } else if let Some(addend) = self.addend(otherwise, then) {
@@ -190,7 +200,10 @@ impl Builder {
             Formula::Select(condition, then, otherwise)
         };
         let (a, b) = (self.bounds(then), self.bounds(otherwise));
-        self.int(formula, Bounds { low: a.low.min(b.low), high: a.high.max(b.high) })
+        let to = self.int_column(Bounds { low: a.low.min(b.low), high: a.high.max(b.high) });
+        self.facts[to.index()].origin = Origin::Select(condition, then, otherwise);
+        self.steps.push(Step::Compute { to, formula });
+        Int::Column(to)
     }
 
     /// What was added to `base` to make `sum`.

@@ -141,6 +141,7 @@ impl Bits<'_> {
 }
 
 /// Some of a frame's lanes.
+#[derive(Clone)]
 pub struct Mask {
     words: [u32; GROUP],
     groups: usize,
@@ -165,6 +166,18 @@ impl Mask {
     #[inline(always)]
     pub fn first(&self) -> Option<usize> {
         if self.is_empty() { None } else { self.lanes().next() }
+    }
+
+    /// Takes out the lanes in which `ints` has this value.
+    #[inline(always)]
+    pub fn take_equal<S: Simd>(&mut self, simd: S, ints: Reader, value: i32) -> Self {
+        let mut taken = self.clone();
+        for group in 0..self.groups {
+            let equal = simd.to_bits(simd.equal(ints.group(simd, group), simd.splat(value)));
+            taken.words[group] &= equal;
+            self.words[group] &= !equal;
+        }
+        taken
     }
 
     pub fn lanes(&self) -> impl Iterator<Item = usize> {

@@ -63,6 +63,7 @@ pub fn compute<S: Simd>(simd: S, frame: &Frame, to: Column, formula: &Formula) {
             simd.xor(simd.shift_right(high, shift - 32), sign)
         }),
         Formula::Select(flag, _, b) if b == Int::Column(to) && frame.mask(flag).is_empty() => {}
+        Formula::Select(flag, a, _) if a == Int::Column(to) && frame.mask(!flag).is_empty() => {}
         Formula::Field(a, Field { shift, bits, bounds }) => {
             let (mask, low) = (simd.splat(!(-1 << bits)), simd.splat(bounds.low));
             ints!(group, a => simd.add(simd.and(simd.shift_right(a, shift), mask), low));

@@ -3,7 +3,7 @@
 use houserule_rules::Fault;
 use rustc_hash::FxHashMap;
 
-use super::frame::{Frame, Mask};
+use super::frame::{Frame, Mask, Reader};
 use crate::counts::Counts;
 use crate::sampler::Record;
 use crate::sampler::simd::{GROUP, Group, Simd};
@@ -13,6 +13,8 @@ use crate::sampler::step::{Column, Int, Value};
 const BINS: usize = 255;
 /// Up to this spread, comparing every lane with each value is quicker than binning.
 const FEW_VALUES: u32 = 48;
+/// The lanes of this many indexes of a series are counted together, and any others one by one.
+const FEW_INDEXES: usize = 16;
 /// The most raw records that a chunk may hold.
 const MAX_RECORDS: usize = 1 << 23;
 
@@ -60,9 +62,9 @@ impl<'a, 'b> Recorder<'a, 'b> {
         mask: &Mask,
     ) -> Result<(), Fault> {
         self.steps += 1;
-        let Some(first) = mask.first().filter(|_| self.steps > self.recorded) else {
+        if self.steps <= self.recorded {
             return Ok(());
-        };
+        }
         let at = at.map(|at| frame.read(at));
         let index = |lane| at.map(|at| at.lane(lane));
         let outcome = |lane: usize| match value {
@@ -72,14 +74,22 @@ impl<'a, 'b> Recorder<'a, 'b> {
         let trials = frame.lanes(Column::TRIALS);
         let trial = |lane: usize| trials[lane].get() as usize;
 
-        if at.is_none() || mask.lanes().all(|lane| index(lane) == index(first)) {
-            self.mark(measure, index(first), mask.lanes().map(trial))?;
-            simd.enter(
+        let mut rest = mask.clone();
+        for _ in 0..FEW_INDEXES {
+            let Some(first) = rest.first() else { break };
+            let alike = simd.enter(
                 #[inline(always)]
-                || count(simd, frame, value, mask, Tally(self.counts, measure, index(first))),
+                || {
+                    let indexes = at.unwrap_or(Reader::Constant(0));
+                    let alike = rest.take_equal(simd, indexes, indexes.lane(first));
+                    count(simd, frame, value, &alike, Tally(self.counts, measure, index(first)));
+                    alike
+                },
             );
-        } else {
-            for lane in mask.lanes() {
+            self.mark(measure, index(first), alike.lanes().map(trial))?;
+        }
+        if !rest.is_empty() {
+            for lane in rest.lanes() {
                 self.mark(measure, index(lane), [trial(lane)])?;
                 self.counts.record(measure, index(lane), outcome(lane), 1);
             }

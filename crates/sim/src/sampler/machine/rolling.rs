@@ -14,7 +14,7 @@ use crate::sampler::step::{Column, Flag, Rolling, Wanted};
 use crate::sampler::tables::Directory;
 
 /// The work of rolling one die singly, in the unit of `Step::cost`.
-const DIE_WORK: u64 = 16;
+const DIE_WORK: u64 = 32;
 
 impl<S: Simd> Machine<'_, '_, S> {
     #[inline(never)]
