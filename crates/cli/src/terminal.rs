@@ -116,9 +116,10 @@ pub fn output_was_lost() -> bool {
     OUTPUT_WAS_LOST.load(Ordering::Relaxed)
 }
 
-/// The columns to fill; off a terminal, a width that suits a log.
+/// The columns to fill; off a terminal, `COLUMNS` or a width that suits a log.
 pub fn width() -> usize {
     let columns = terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0);
+    let columns = columns.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok());
     columns.map_or(100, usize::from).clamp(40, 160)
 }
 

@@ -211,27 +211,41 @@ fn biggest_differences(results: &Results, room: usize) -> String {
         let noise = if results.coverage().sampled_cells > 0 { " by more than noise" } else { "" };
         return format!("No variant differs from {reference}{noise}.");
     }
-    let table = |with_intervals: bool| {
-        let names = [left("variant"), left("measure")].into_iter().chain(point_columns(outline));
-        let figures = ["from", "to", "change", "95% interval"].map(right);
-        let mut grid = Grid::new(names.chain(figures));
-        for row in &rows {
-            let unit = unit(outline, row.key);
-            let show = |mean: Option<f64>| mean.map_or(NO_VALUE.into(), |mean| unit.show(mean));
-            let mut cells =
-                vec![outline.variants[row.key.cell.variant].clone(), name(outline, row.key)];
-            cells.extend(point_cells(outline, row.key.cell));
-            cells.extend([show(row.reference_mean), show(row.mean)]);
-            cells.push(difference(outline, row).unwrap_or_default());
-            let interval = row.ci_low.zip(row.ci_high);
-            let interval = interval.filter(|_| with_intervals && row.method == Source::Sample);
-            cells.extend(interval.map(|(low, high)| unit.difference().show_interval(low, high)));
-            grid.push(cells);
-        }
-        grid.render(2)
-    };
-    let table = Some(table(true)).filter(|text| fits(text, room)).unwrap_or_else(|| table(false));
+    let tables = [true, false].map(|intervals| difference_table(outline, &rows, intervals));
+    let table = tables.into_iter().find(|table| fits(table, room));
+    let table = table.unwrap_or_else(|| difference_list(outline, &rows));
     format!("The biggest differences from {reference}:\n{table}")
+}
+
+fn difference_table(outline: &Outline, rows: &[ComparisonRow], has_intervals: bool) -> String {
+    let names = [left("variant"), left("measure")].into_iter().chain(point_columns(outline));
+    let mut grid = Grid::new(names.chain(["from", "to", "change", "95% interval"].map(right)));
+    for row in rows {
+        let mut cells =
+            vec![outline.variants[row.key.cell.variant].clone(), name(outline, row.key)];
+        cells.extend(point_cells(outline, row.key.cell).chain(from_to_by(outline, row)));
+        let is_shown = has_intervals && row.method == Source::Sample;
+        let interval = row.ci_low.zip(row.ci_high).filter(|_| is_shown);
+        let unit = unit(outline, row.key).difference();
+        cells.extend(interval.map(|(low, high)| unit.show_interval(low, high)));
+        grid.push(cells);
+    }
+    grid.render(2)
+}
+
+/// For a narrow terminal: half as many, on two lines each.
+fn difference_list(outline: &Outline, rows: &[ComparisonRow]) -> String {
+    let lines = |row: &ComparisonRow| {
+        let [from, to, change] = from_to_by(outline, row);
+        let place = Paint::Faint.on(outline.describe(row.key.cell).trim_start_matches("variant "));
+        format!("  {}: {from} to {to} ({change})\n    {place}", name(outline, row.key))
+    };
+    rows.iter().take(MOST_DIFFERENCES / 2).map(lines).collect::<Vec<_>>().join("\n")
+}
+
+fn from_to_by(outline: &Outline, row: &ComparisonRow) -> [String; 3] {
+    let show = |mean: Option<f64>| mean.map_or(NO_VALUE.into(), |m| unit(outline, row.key).show(m));
+    [show(row.reference_mean), show(row.mean), difference(outline, row).unwrap_or_default()]
 }
 
 /// What a table's marks mean.

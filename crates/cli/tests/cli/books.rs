@@ -61,10 +61,7 @@ fn a_new_scenario_runs_and_its_house_rule_matters() {
         let run = desk.ok("run games/mine.rules --trials 5000 --no-report --format json");
         assert_eq!(run.err, "", "{flags}");
         let exact = desk.ok("run games --method auto --trials 5000 --no-report").out;
-        assert!(
-            exact.contains("(+") || exact.contains("(−") || exact.contains("biggest"),
-            "{exact}"
-        );
+        assert!(exact.contains("(+") || exact.contains("(−"), "{exact}");
         desk.ok("check games");
     }
 }

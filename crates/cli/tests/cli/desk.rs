@@ -71,7 +71,7 @@ impl Desk {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_houserule"));
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
-        command.env_remove("CLICOLOR_FORCE");
+        command.env_remove("CLICOLOR_FORCE").env_remove("COLUMNS");
         command
     }
 

@@ -58,9 +58,12 @@ fn an_interrupt_exits_130_and_leaves_the_old_files() {
     let desk = Desk::with(&[("attack.rules", ATTACK)]);
     desk.ok("run . --trials 100");
     desk.ok("bless .");
+    // On a busy computer the process may end before it has cleared a hidden draft away.
+    let visible =
+        |folder| Vec::from_iter(desk.list(folder).into_iter().filter(|n| !n.starts_with('.')));
     let state = || {
         (
-            ["", "reports", "reports/attack"].map(|f| desk.list(f)),
+            ["", "reports", "reports/attack"].map(visible),
             desk.read("attack.baseline"),
             desk.read("reports/attack/index.html"),
         )

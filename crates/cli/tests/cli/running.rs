@@ -43,6 +43,14 @@ fn a_lone_variant_is_laid_out_to_suit_its_sweeps() {
 }
 
 #[test]
+fn a_narrow_terminal_gets_differences_on_two_lines() {
+    let line = "run attack --set armour=1..20 --set bonus=0..9 --method exact --no-report";
+    let out = desk().command(line).env("COLUMNS", "50").output().unwrap().stdout;
+    let expected = "  hit: 50% to 75% (+25 points)\n    advantage, armour = 11, bonus = 0\n";
+    assert!(String::from_utf8(out).unwrap().contains(expected));
+}
+
+#[test]
 fn json_holds_the_summary_and_writes_nothing() {
     let desk = desk();
     let run = desk.ok("run attack.rules --method exact --format json --no-report");
