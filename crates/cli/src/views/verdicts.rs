@@ -71,15 +71,19 @@ pub fn details(outline: &Outline, verdict: &Verdict) -> Vec<String> {
 }
 
 pub fn finding(outline: &Outline, finding: &Finding) -> String {
-    let readings = finding.readings.iter().map(reading).collect::<Vec<_>>().join(", ");
+    // What is compared with a chance, such as `1 / 3`, reads best as one too.
+    let has_chance = finding.readings.iter().any(|reading| reading.is_chance);
+    let readings = finding.readings.iter().map(|each| reading(each, has_chance));
+    let readings = readings.collect::<Vec<_>>().join(", ");
     match finding.site.describe(outline) {
         site if site.is_empty() => readings,
         site => format!("{site}: {readings}"),
     }
 }
 
-fn reading(reading: &Reading) -> String {
-    let unit = Unit::of(reading.is_chance);
+fn reading(reading: &Reading, has_chance: bool) -> String {
+    let is_share = reading.estimate.is_some_and(|estimate| (0.0..=1.0).contains(&estimate.value));
+    let unit = Unit::of(reading.is_chance || (has_chance && is_share));
     match reading.estimate {
         Some(value) => format!("{} is {}", reading.text, unit.show_estimate(&value)),
         None => format!("{} has no value", reading.text),
