@@ -77,7 +77,13 @@ fn false_alarms(seeds: u64) {
         .map(|seed| {
             let [old, new] =
                 [2 * seed, 2 * seed + 1].map(|seed| play(&scenario, sampled(5000, seed)));
-            [&exact, &stored(&old)].map(|old| !diff(old, &Snapshot::of(&new)).is_empty())
+            [&exact, &stored(&old)].map(|old| {
+                let changes = diff(old, &Snapshot::of(&new));
+                if !changes.is_empty() {
+                    println!("seed {seed}: {changes:?}");
+                }
+                !changes.is_empty()
+            })
         })
         .collect();
     for (side, name) in ["an exact", "a sampled"].into_iter().enumerate() {
@@ -177,10 +183,15 @@ fn one_point_in_one_cell_of_500_is_caught() {
 }
 
 #[test]
-#[ignore = "takes a minute or two"]
+#[ignore = "takes about a minute"]
 fn in_full() {
     coverage(2000);
-    false_alarms(10_000);
     wrong_verdicts(1000);
     power(1000, 1_000_000);
+}
+
+#[test]
+#[ignore = "takes a minute or two"]
+fn false_alarms_in_full() {
+    false_alarms(20_000);
 }
