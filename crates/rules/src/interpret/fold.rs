@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Flow, Interpreter, at};
 use crate::fault::Fault;
+use crate::limits::MAX_ITEMS;
 use crate::program::Binary;
 use crate::source::Span;
 use crate::table::Event;
@@ -53,6 +54,7 @@ impl<'a> Interpreter<'a> {
             }
             _ => {
                 let mut items = Vec::new();
+                let makes_list = matches!(fold, Fold::Sorted | Fold::Collect);
                 let orders = matches!(fold, Fold::Min | Fold::Max | Fold::Sorted);
                 self.generate(generator, clauses, span, &mut |this, item| {
                     let key = match &generator.key {
@@ -61,7 +63,8 @@ impl<'a> Interpreter<'a> {
                         None => 0,
                     };
                     items.push((key, item));
-                    Ok(true)
+                    let overflows = makes_list && items.len() > MAX_ITEMS;
+                    at(span, if overflows { Err(Fault::ListTooLong) } else { Ok(true) })
                 })?;
                 self.choose(fold, items, expr)
             }

@@ -247,7 +247,11 @@ impl Parser<'_> {
             Token::Text(_) => Some(self.text("a title")?.text),
             _ => None,
         };
-        Ok(DeclarationKind::Chart { kind, title, settings: self.braced(true, Self::chart_setting)? })
+        Ok(DeclarationKind::Chart {
+            kind,
+            title,
+            settings: self.braced(true, Self::chart_setting)?,
+        })
     }
 
     fn chart_setting(&mut self) -> Checked<(Name, Expr)> {

@@ -1,0 +1,12 @@
+//! The language, tested without the engines: by what it says, and by playing every way that the
+//! dice can fall.
+
+mod errors;
+mod flags;
+mod lowering;
+mod meaning;
+mod mutations;
+mod questions;
+mod rosters;
+mod support;
+mod text;
