@@ -16,7 +16,7 @@ use crate::value::{Value, repeated};
 use crate::variant::Variant;
 
 /// Steps of the tree that one trial, or the fixed values of one cell, may take.
-const MAX_WORK: usize = 60_000_000;
+const MAX_WORK: usize = 30_000_000;
 
 /// A value that a sweep or `--set` gives to a parameter's body, or to a field of its result.
 #[derive(Clone, Debug)]

@@ -119,7 +119,7 @@ impl<'a> Lowerer<'a> {
         let span = target.span;
         let [position, rest @ ..] = path else {
             if let Some((before, after)) = old.other_length(new) {
-                return Err(error(span, format!("a `var` keeps the lengths that it started with, but this changes {before} items to {after}"))
+                return Err(error(span, format!("a `var` keeps the lengths that it started with, but this changes one from {before} to {after}"))
                     .hint("start with all its places, as in `var hits = [0] * 5`, and set `hits[i] = …`")
                     .into());
             }

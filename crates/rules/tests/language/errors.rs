@@ -114,7 +114,7 @@ fn declarations_are_checked() {
 
 #[test]
 fn what_is_rarely_meant_is_warned_of() {
-    let text = "use tekumel\nparam shock = 3\nparam bonus = 1\nsweep bonus in 1..2\nsweep unread in 1..2\nrule hit() = d6 + bonus\n\
+    let text = "use tekumel\nrule health() = 3\nparam bonus = 1\nsweep bonus in 1..2\nsweep unread in 1..2\nrule hit() = d6 + bonus\n\
         house flat { param bonus = 4 }\nhouse more { rule hit() = base() + 1 }\nhouse other { rule hit() = d8 }\n\
         compare written, flat, more + other, other + more\ntrial { measure x = hit() }";
     insta::assert_snapshot!(
