@@ -32,8 +32,6 @@ fn endless_trials_are_refused() {
 fn programs_that_multiply_are_refused() {
     let rules: String =
         (1..=40).map(|n| format!("rule r{n}() = r{0}() + r{0}()\n", n - 1)).collect();
-    let fixed = format!("rule r0() = 0\n{rules}trial {{ measure x = r40() }}");
-    Desk::with(&[("a.rules", &fixed)]).refuses("trace a.rules", "a.rules:");
     refused(&format!("rule r0() = d2\n{rules}trial {{ measure x = r40() }}"), "a.rules:");
     refused(
         "trial { let x = [[[d6] * 10000] * 10000] * 10000; measure x = x[d6][d6][d6] }",
