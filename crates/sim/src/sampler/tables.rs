@@ -17,6 +17,8 @@ const MAX_OUTCOMES: usize = 4_096;
 const BUDGET: u64 = 20_000_000;
 /// The most rolls in a directory.
 const MAX_SLOTS: u64 = 1_024;
+/// The most counts of dice in a directory, since tables of many dice are slow to build.
+const MAX_COUNTS: i32 = 64;
 /// How many rolls, directories and pools are remembered. One table takes at most 80 KB.
 const MAX_ROLLS: usize = 2_048;
 const MAX_DIRECTORIES: usize = 256;
@@ -175,6 +177,7 @@ impl Directory {
         let slots = |windows: &[Bounds]| windows.iter().map(size).fold(1, u64::saturating_mul);
         let natural = |it: &Bounds| Bounds { low: it.low.max(0), high: it.high.max(0) };
         let mut windows: Vec<_> = roll.numbers().into_iter().map(natural).collect();
+        windows[0].high = windows[0].high.min(windows[0].low.saturating_add(MAX_COUNTS - 1));
         while slots(&windows) > MAX_SLOTS
             && let Some(widest) = windows.iter_mut().max_by_key(|window| size(window))
         {

@@ -159,6 +159,13 @@ fn rolled_numbers_choose_their_own_table() {
 }
 
 #[test]
+fn rolls_past_the_last_table_are_rolled_singly() {
+    let program = lower("measure a = max([2d(sides) for sides in 1..300])", Lowering::ALL);
+    let plan = Plan::new(&program, &Tables::default(), Tuning::ALL);
+    assert_eq!(plan.steps.iter().filter(|step| matches!(step, Step::Roll(_))).count(), 300 - 256);
+}
+
+#[test]
 fn dice_come_sorted_and_padded() {
     let text = "let three = dice(3d6)
         require three[1] >= three[2] and three[2] >= three[3], \"sorted\"

@@ -9,9 +9,10 @@ mod loops;
 mod pools;
 mod rolls;
 
+use houserule_dice::Roll;
 use houserule_rules::program::{Block, End, Instruction, Label, Op, Operand, Program, Register};
 use houserule_rules::{Fault, Span};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use allocate::Layout;
 use builder::Builder;
@@ -35,6 +36,7 @@ pub fn compile(program: &Program, tables: &Tables, tuning: Tuning) -> (Vec<Step>
         values: vec![Value::Flag(Flag::FALSE); program.bounds.len()],
         pending: FxHashMap::default(),
         reads: rolls::reads(&body, program.bounds.len()),
+        tabled: FxHashSet::default(),
         labels: FxHashMap::default(),
         depth: 0,
     };
@@ -54,6 +56,7 @@ struct Compiler<'a> {
     /// Rolls that are not drawn yet, in case they are only compared.
     pending: FxHashMap<Register, Pending>,
     reads: Vec<u32>,
+    tabled: FxHashSet<Roll>,
     /// The results of each region and loop.
     labels: FxHashMap<Label, &'a [Register]>,
     depth: usize,
@@ -91,14 +94,15 @@ impl<'a> Item<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    fn items(&self, block: &'a Block) -> Vec<Item<'a>> {
+    fn items(&mut self, block: &'a Block) -> Vec<Item<'a>> {
         let instructions = block.instructions.iter().map(Item::Instruction);
         self.gather_pools(instructions.chain([Item::End(&block.end)]).collect())
     }
 
     fn block(&mut self, block: &'a Block, mask: Flag) -> Vec<Way> {
         let mut flow = Flow { mask, ways: Vec::new() };
-        self.sequence(&self.items(block), &mut flow);
+        let items = self.items(block);
+        self.sequence(&items, &mut flow);
         flow.ways
     }
 

@@ -18,7 +18,7 @@ pub struct Found(Arc<Pool>, Vec<Register>);
 
 impl<'a> Compiler<'a> {
     /// Puts each pool in the place of its first instruction, and leaves the others out.
-    pub(super) fn gather_pools(&self, items: Vec<Item<'a>>) -> Vec<Item<'a>> {
+    pub(super) fn gather_pools(&mut self, items: Vec<Item<'a>>) -> Vec<Item<'a>> {
         let is_roll = |item: &&Item| matches!(item.op(), Some(Op::Roll { .. }));
         if !self.tuning.pools || items.iter().filter(is_roll).count() < 2 {
             return items;
@@ -36,7 +36,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The positions of each connected set of dice, look-ups and sums that reads nothing else.
-    fn candidates(&self, items: &[Item]) -> Vec<Vec<usize>> {
+    fn candidates(&mut self, items: &[Item]) -> Vec<Vec<usize>> {
         let mut places = FxHashMap::default();
         let mut leaders: Vec<usize> = (0..items.len()).collect();
         for (position, item) in items.iter().enumerate() {
@@ -60,7 +60,7 @@ impl<'a> Compiler<'a> {
         sets
     }
 
-    fn can_be_pooled(&self, op: &Op) -> bool {
+    fn can_be_pooled(&mut self, op: &Op) -> bool {
         match op {
             Op::Roll { roll, .. } => (roll.try_map(|number| number.constant().ok_or(())).ok())
                 .and_then(|roll| self.odds(roll))

@@ -15,6 +15,8 @@ use crate::sampler::tables::Odds;
 
 /// The most dice that are sorted by a network.
 const MAX_SORTED: i32 = 32;
+/// The most rolls of several dice that one program gets tables for, which bounds its compile time.
+const MAX_TABLES: usize = 256;
 
 /// A roll that is not drawn yet, and what has been added to it.
 pub struct Pending {
@@ -71,8 +73,12 @@ impl Compiler<'_> {
         self.builder.steps.push(Step::Roll(Box::new(Rolling { to, roll, wanted, mask, span })));
     }
 
-    pub(super) fn odds(&self, roll: Roll) -> Option<Arc<Odds>> {
-        self.tuning.tables.then(|| self.tables.odds(roll)).flatten()
+    pub(super) fn odds(&mut self, roll: Roll) -> Option<Arc<Odds>> {
+        if roll.count > 1 && self.tabled.len() < MAX_TABLES {
+            self.tabled.insert(roll);
+        }
+        let is_allowed = self.tuning.tables && (roll.count <= 1 || self.tabled.contains(&roll));
+        is_allowed.then(|| self.tables.odds(roll)).flatten()
     }
 
     pub(super) fn postpone(&mut self, to: Register, pending: Pending) {
