@@ -1,10 +1,12 @@
-//! Draws a roll from two random bytes, with byte shuffles in place of a gather.
+//! Draws or tests a roll with two random bytes, and byte shuffles in place of a gather.
 //!
-//! Each chance is rounded down to what the two bytes can tell. What that leaves over, and the
-//! totals that do not fit the table, become one more outcome: the few lanes that get it draw again,
-//! from the leftover chances. So the result is finer than one draw of 32 bits.
+//! For a draw, each chance is rounded down to what the two bytes can tell. What that leaves over,
+//! and the totals that do not fit the table, become one more outcome: the few lanes that get it
+//! draw again, from the leftover chances. So the result is finer than one draw of 32 bits.
 
 use houserule_dice::AliasTable;
+
+use super::simd::Table;
 
 /// The greatest share of lanes that may have to draw again.
 const MAX_LEFT_OVER: f64 = 0.006;
@@ -63,6 +65,36 @@ impl Coarse {
     }
 }
 
+/// Tests 31 random bits against a table's entry. The first two bytes settle all but 1 lane in
+/// 65,536, so the other 15 bits are drawn only for a tie.
+#[derive(Debug)]
+pub struct Thresholds {
+    /// The greatest bits that fail, from -1.
+    pub table: Table,
+    /// For each 16 entries, the high and the low byte that tie, each less 128. There are none if
+    /// the table is too long for shuffles.
+    pub rows: Vec<[[u8; 16]; 2]>,
+}
+
+impl Thresholds {
+    pub fn new(table: Table) -> Self {
+        let row = |entries: &[i32]| {
+            let tie = |at: usize| entries.get(at).map_or(0, |entry| Self::split(*entry).0);
+            [8, 0].map(|shift| std::array::from_fn(|at| (tie(at) >> shift) as u8 ^ 0x80))
+        };
+        let entries = if table.entries().len() <= 256 { table.entries() } else { &[] };
+        Self { rows: entries.chunks(16).map(row).collect(), table }
+    }
+
+    /// The two bytes that tie with an entry, and the least 15 further bits that then pass.
+    #[inline]
+    pub fn split(entry: i32) -> (u16, u32) {
+        let least = entry.cast_unsigned().wrapping_add(1);
+        let tie = (least >> 15).min(u16::MAX.into());
+        (tie as u16, least - (tie << 15))
+    }
+}
+
 fn heaviest_window(weights: &[f64], width: usize) -> usize {
     let (mut gain, mut best) = (0.0, (0.0, 0));
     for (leaving, (lost, won)) in weights.iter().zip(&weights[width..]).enumerate() {
@@ -95,6 +127,16 @@ mod tests {
                 left_over * (1.0 - stays) / entries.len() as f64;
         }
         chances
+    }
+
+    #[test]
+    fn splitting_a_threshold_keeps_how_many_numbers_pass() {
+        for entry in [-1, 0, 32_766, 32_767, 32_768, 1_234_567_890, i32::MAX - 1, i32::MAX] {
+            let (tie, least) = Thresholds::split(entry);
+            let passing = (i64::from(u16::MAX - tie) << 15) + (1 << 15) - i64::from(least);
+            assert_eq!(passing, i64::from(i32::MAX) - i64::from(entry));
+            assert!(least <= 1 << 15);
+        }
     }
 
     #[test]

@@ -9,6 +9,7 @@ use houserule_dice::Roll;
 use houserule_rules::program::Binary;
 use houserule_rules::{Fault, Span};
 
+use super::coarse::Thresholds;
 use super::pool::Field;
 use super::simd::Table;
 use super::tables::{Directory, Odds};
@@ -145,7 +146,7 @@ pub enum Step {
     Chance {
         to: Column,
         index: Int,
-        table: Arc<Table>,
+        thresholds: Box<Thresholds>,
     },
     Roll(Box<Rolling>),
     Deal {
@@ -348,7 +349,9 @@ impl Step {
             Self::Checked { op: Binary::Divide | Binary::Remainder, .. } => 8,
             Self::Checked { .. } => 2,
             Self::Lookup { table, .. } => 1 + table.entries().len().min(96) as u32 / 16,
-            Self::Chance { table, .. } => 3 + table.entries().len().min(96) as u32 / 16,
+            Self::Chance { thresholds, .. } => {
+                3 + thresholds.table.entries().len().min(256) as u32 / 32
+            }
             Self::Draw { odds, .. } => match (&odds.coarse, &odds.alias) {
                 (Some(coarse), _) => 3 + coarse.rows.len() as u32 / 2,
                 (None, None) => 5,

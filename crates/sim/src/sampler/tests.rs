@@ -160,7 +160,7 @@ fn rolled_numbers_choose_their_own_table() {
 
 #[test]
 fn rolls_past_the_last_table_are_rolled_singly() {
-    let program = lower("measure a = max([2d(sides) for sides in 1..300])", Lowering::ALL);
+    let program = lower("measure a = max([2d(sides) for sides in 2..301])", Lowering::ALL);
     let plan = Plan::new(&program, &Tables::default(), Tuning::ALL);
     assert_eq!(plan.steps.iter().filter(|step| matches!(step, Step::Roll(_))).count(), 300 - 256);
 }

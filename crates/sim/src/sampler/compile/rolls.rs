@@ -9,6 +9,7 @@ use houserule_rules::program::{Binary, Block, Bounds, Op, Operand, Register};
 use super::Compiler;
 use super::arithmetic::result_bounds;
 use super::builder::{ANY, known};
+use crate::sampler::coarse::Thresholds;
 use crate::sampler::simd::Table;
 use crate::sampler::step::{Flag, Formula, Int, Rolling, Step, Value, Wanted};
 use crate::sampler::tables::Odds;
@@ -178,7 +179,8 @@ impl Compiler<'_> {
             return known(*entry < 0);
         }
         let to = self.builder.flag_column();
-        self.builder.steps.push(Step::Chance { to, index, table: Arc::new(table) });
+        let thresholds = Box::new(Thresholds::new(table));
+        self.builder.steps.push(Step::Chance { to, index, thresholds });
         to.into()
     }
 

@@ -142,8 +142,8 @@ impl<S: Simd> Machine<'_, '_, S> {
             Step::Lookup { to, index, table } => kernels::look_up(simd, frame, *to, *index, table),
             Step::Choose { to, index, items } => kernels::choose(frame, *to, *index, items),
             Step::Draw { to, odds } => random::draw(simd, &mut self.random, frame, *to, odds),
-            Step::Chance { to, index, table } => {
-                random::chance(simd, &mut self.random.seeds, frame, *to, *index, table);
+            Step::Chance { to, index, thresholds } => {
+                random::chance(simd, &mut self.random, frame, *to, *index, thresholds);
             }
             Step::Roll(rolling) => self.roll(frame, rolling)?,
             Step::Deal { to, deck, mask, span } => self.deal(frame, to, deck, *mask, *span)?,

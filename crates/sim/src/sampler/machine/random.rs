@@ -5,8 +5,8 @@ use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 use super::frame::Frame;
 use crate::sampler::Stream;
-use crate::sampler::coarse::Coarse;
-use crate::sampler::simd::{GROUP, Group, Seeds, Simd, Table, ones};
+use crate::sampler::coarse::{Coarse, Thresholds};
+use crate::sampler::simd::{GROUP, Group, Seeds, Simd, ones};
 use crate::sampler::step::{Column, Int};
 use crate::sampler::tables::{Alias, Odds};
 
@@ -104,30 +104,36 @@ fn index<S: Simd>(simd: S, alias: &Alias, random: S::Lanes) -> S::Lanes {
 #[inline(always)]
 pub fn chance<S: Simd>(
     simd: S,
-    seeds: &mut Seeds,
+    random: &mut Random,
     frame: &Frame,
     to: Column,
     index: Int,
-    table: &Table,
+    thresholds: &Thresholds,
 ) {
     let (to, index) = (&frame.flags(to)[..frame.groups], frame.read(index));
     simd.enter(
         #[inline(always)]
         move || {
-            let mut generators = simd.generators(seeds);
-            macro_rules! each_word {
-                ($group:pat => $threshold:expr) => {
-                    for ($group, to) in to.iter().enumerate() {
-                        let random = simd.shift_right(simd.random(&mut generators), 1);
-                        to.set(simd.to_bits(simd.greater(random, $threshold)) as i32);
+            let (table, mut generators) = (&thresholds.table, simd.generators(&random.seeds));
+            if thresholds.rows.is_empty() {
+                for (group, to) in to.iter().enumerate() {
+                    let entry = simd.look_up(table, index.group(simd, group));
+                    let bits = simd.shift_right(simd.random(&mut generators), 1);
+                    to.set(simd.to_bits(simd.greater(bits, entry)) as i32);
+                }
+            } else {
+                for (group, to) in to.iter().enumerate() {
+                    let [mut passed, tied] =
+                        simd.test(&mut generators, thresholds, index.group(simd, group));
+                    for at in ones(tied) {
+                        let (_, least) =
+                            Thresholds::split(table.get(index.lane(group * GROUP + at)));
+                        passed |= u32::from(random.single.next_u32() >> 17 >= least) << at;
                     }
-                };
+                    to.set(passed as i32);
+                }
             }
-            match *table.entries() {
-                [threshold] => each_word!(_ => simd.splat(threshold)),
-                _ => each_word!(group => simd.look_up(table, index.group(simd, group))),
-            }
-            *seeds = simd.seeds(generators);
+            random.seeds = simd.seeds(generators);
         },
     );
 }

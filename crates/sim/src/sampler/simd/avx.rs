@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::table::Layout;
-use super::{Coarse, GROUP, Group, Seeds, Simd, Table};
+use super::{Coarse, GROUP, Group, Seeds, Simd, Table, Thresholds};
 
 /// Proof that the CPU has AVX2, BMI and POPCNT, and with `WIDE` AVX-512 too. Both run the same
 /// source: AVX-512 lets the compiler use its rotations, masks and 32 registers.
@@ -126,6 +126,19 @@ impl<const WIDE: bool> Avx<WIDE> {
     #[inline(always)]
     fn pack(self, [a, b, c, d]: Lanes) -> __m256i {
         avx!(self, _mm256_packus_epi16(_mm256_packus_epi32(a, b), _mm256_packus_epi32(c, d)))
+    }
+
+    /// Each lane's position among a table's entries, in `0..=last - first`.
+    #[inline(always)]
+    fn position(self, table: &Table, index: Lanes) -> Lanes {
+        let first = self.splat(table.first);
+        self.subtract(self.min(self.max(index, first), self.splat(table.last)), first)
+    }
+
+    /// Puts packed bytes in the order of their lanes.
+    #[inline(always)]
+    fn in_order(self, bytes: __m256i) -> __m256i {
+        avx!(self, _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)))
     }
 
     /// Looks 32 bytes up in `N` tables of bytes. The other planes are 0.
@@ -275,8 +288,7 @@ impl<const WIDE: bool> Simd for Avx<WIDE> {
     fn to_bits(self, [a, b, c, d]: Lanes) -> u32 {
         avx!(self, {
             let bytes = _mm256_packs_epi16(_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d));
-            let in_order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
-            _mm256_movemask_epi8(_mm256_permutevar8x32_epi32(bytes, in_order)) as u32
+            _mm256_movemask_epi8(self.in_order(bytes)) as u32
         })
     }
 
@@ -314,8 +326,7 @@ impl<const WIDE: bool> Simd for Avx<WIDE> {
 
     #[inline(always)]
     fn look_up(self, table: &Table, index: Lanes) -> Lanes {
-        let first = self.splat(table.first);
-        let at = self.subtract(self.min(self.max(index, first), self.splat(table.last)), first);
+        let at = self.position(table, index);
         match &table.layout {
             Layout::Eight(entries) => each!(self, |part| {
                 _mm256_permutevar8x32_epi32(transmute::<[i32; 8], __m256i>(*entries), at[part])
@@ -411,6 +422,25 @@ impl<const WIDE: bool> Simd for Avx<WIDE> {
             let drawn = _mm256_blendv_epi8(alias, bucket, stays);
             let any_last = _mm256_movemask_epi8(_mm256_cmpeq_epi8(drawn, last)) != 0;
             (self.unpack([drawn, zero, zero, zero]), any_last)
+        })
+    }
+
+    #[inline(always)]
+    fn test(
+        self,
+        [x, y]: &mut Self::Generators,
+        thresholds: &Thresholds,
+        index: Lanes,
+    ) -> [u32; 2] {
+        let at = self.in_order(self.pack(self.position(&thresholds.table, index)));
+        let [high, low, ..] = self.shuffle(&thresholds.rows, at);
+        let (first, second) = (self.next(x), self.next(y));
+        avx!(self, {
+            let level = _mm256_cmpeq_epi8(first, high);
+            let by_second = _mm256_and_si256(level, _mm256_cmpgt_epi8(second, low));
+            let passed = _mm256_or_si256(_mm256_cmpgt_epi8(first, high), by_second);
+            let tied = _mm256_and_si256(level, _mm256_cmpeq_epi8(second, low));
+            [_mm256_movemask_epi8(passed) as u32, _mm256_movemask_epi8(tied) as u32]
         })
     }
 }

@@ -15,7 +15,7 @@ pub use avx::Avx;
 pub use portable::Portable;
 pub use table::Table;
 
-use super::coarse::Coarse;
+use super::coarse::{Coarse, Thresholds};
 
 /// The lanes in a group, which is also the bits in a word of flags.
 pub const GROUP: usize = 32;
@@ -90,6 +90,14 @@ pub trait Simd: Copy {
     /// [`Coarse::bucket`] of one output of every generator: the first four give the first bytes, and
     /// the others the second. Also says whether some lane got the last bucket.
     fn buckets(self, generators: &mut Self::Generators, coarse: &Coarse) -> (Self::Lanes, bool);
+    /// The lanes whose two random bytes, taken as for `buckets`, are above their thresholds' rows,
+    /// and the lanes that tie.
+    fn test(
+        self,
+        generators: &mut Self::Generators,
+        thresholds: &Thresholds,
+        index: Self::Lanes,
+    ) -> [u32; 2];
 }
 
 /// The positions of the bits that are set, ascending.

@@ -1,6 +1,6 @@
 //! Plain Rust for any CPU, and the definition of what the other kernels must give.
 
-use super::{Coarse, GENERATORS, GROUP, Group, Seeds, Simd, Table, ones};
+use super::{Coarse, GENERATORS, GROUP, Group, Seeds, Simd, Table, Thresholds, ones};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
@@ -181,6 +181,15 @@ impl Simd for Portable {
             coarse.bucket(bytes.as_flattened()[at], bytes.as_flattened()[GROUP + at]).into()
         });
         (lanes, lanes.contains(&coarse.last().into()))
+    }
+
+    #[inline]
+    fn test(self, generators: &mut Seeds, thresholds: &Thresholds, index: Lanes) -> [u32; 2] {
+        let bytes = next(generators).map(u64::to_le_bytes);
+        let byte = |at: usize| i32::from(bytes.as_flattened()[at] ^ 0x80);
+        let random = each(|lane| byte(lane) << 8 | byte(GROUP + lane));
+        let ties = self.look_up(&thresholds.table, index).map(|it| Thresholds::split(it).0.into());
+        [self.to_bits(self.greater(random, ties)), self.to_bits(self.equal(random, ties))]
     }
 }
 

@@ -118,6 +118,27 @@ fn every_cpu_draws_the_same_buckets() {
 }
 
 #[test]
+fn every_cpu_passes_and_ties_the_same_lanes() {
+    fn check<S: Simd>(simd: S) {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(6);
+        let seeds: Seeds = random.random();
+        let (mut generators, mut portable, mut ties) = (simd.generators(&seeds), seeds, 0);
+        for length in [1, 16, 17, 256] {
+            let entries: Vec<_> = (0..length).map(|_| random.random_range(-1..=i32::MAX)).collect();
+            let thresholds = Thresholds::new(Table::new(-7, &entries));
+            for _ in 0..10_000 {
+                let index = awkward(&mut random);
+                let found = simd.test(&mut generators, &thresholds, simd.load(&group(index)));
+                assert_eq!(found, Portable.test(&mut portable, &thresholds, index));
+                ties += found[1].count_ones();
+            }
+        }
+        assert!(ties > 0);
+    }
+    on_every_cpu!(check);
+}
+
+#[test]
 fn expanding_undoes_compressing() {
     fn check<S: Simd>(simd: S) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(4);
