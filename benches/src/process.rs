@@ -20,7 +20,8 @@ pub fn measure() -> Result<()> {
     let (binary, reports) = (binary()?, tempfile::tempdir()?);
     let command = |arguments: &[&str]| {
         let mut command = Command::new(&binary);
-        command.args(arguments).current_dir(repository("")).stdout(Stdio::null());
+        command.args(arguments).current_dir(repository(""));
+        command.stdout(Stdio::null()).stderr(Stdio::null());
         command
     };
     let run = |rounds, paths: &[&str], flags: &[&str]| {
