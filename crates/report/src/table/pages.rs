@@ -71,7 +71,9 @@ impl Column {
             repetition_level_encoding: Encoding::Rle.into(),
             statistics: None,
         });
-        (self.repetitions, self.definitions, self.values) = Default::default();
+        self.repetitions.clear();
+        self.definitions.clear();
+        self.values.clear();
         let data = DataPage::new(header, CowBuffer::Owned(bytes), descriptor.clone(), rows);
         dictionary.map(Page::Dict).into_iter().chain([Page::Data(data)]).collect()
     }
