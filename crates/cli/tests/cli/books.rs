@@ -78,3 +78,12 @@ fn new_never_overwrites() {
         (vec!["mine.rules".into()], "precious".into())
     );
 }
+
+#[test]
+fn the_worked_examples_of_the_sources_hold_exactly() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/books");
+    let folder = shlex::try_quote(folder.to_str().unwrap()).unwrap().into_owned();
+    let verdicts = Desk::with(&[]).ok(&format!("check {folder} --method exact --format json"));
+    let statuses = verdicts.column("status");
+    assert!(statuses.len() > 100 && statuses.iter().all(|status| status == "pass"), "{statuses:?}");
+}
