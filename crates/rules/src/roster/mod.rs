@@ -15,6 +15,9 @@ use sheet::Row;
 /// How far down the header may stand, below titles and notes.
 const MAX_TITLE_ROWS: usize = 50;
 
+/// The names of the rows that a spreadsheet adds below the records.
+const SUMMARIES: [&str; 4] = ["total", "totals", "grandtotal", "subtotal"];
+
 /// A field that a column can fill; one inside another record is named like `spent.air`.
 struct Column {
     name: String,
@@ -51,6 +54,14 @@ pub(crate) fn read_roster(
     let (mut records, mut seen, mut size) = (Vec::new(), FxHashMap::default(), 0);
     for row in rows {
         let Some((name, record)) = roster.record(row, defaults)? else { continue };
+        if SUMMARIES.contains(&plain(&name).as_str()) {
+            let fact = format!("row {} is left out, since `{name}` sums up the others", row.line);
+            warnings.push(
+                warning(row.span(roster.names), fact)
+                    .hint("if it is a record, give it a longer name"),
+            );
+            continue;
+        }
         if let Some(first) = seen.insert(name.to_lowercase(), row.line) {
             return Err(roster
                 .mistake(row, roster.names, &format!("`{name}` is the name of row {first} too"))
@@ -179,7 +190,7 @@ impl<'a> Roster<'a> {
         error(row.span(position), format!("row {}, column {column}: {fact}", row.line))
     }
 
-    /// `None` for a row that holds nothing but notes.
+    /// `None` for a row that holds nothing but notes, or the fence of a pasted code block.
     fn record(&self, row: &Row, defaults: &Value) -> Checked<Option<(String, Value)>> {
         let (name, mut record) = (row.text(self.names), defaults.clone());
         for (position, (text, _)) in
@@ -205,7 +216,7 @@ impl<'a> Roster<'a> {
                 }
             }
         }
-        Ok((!name.is_empty())
+        Ok((!name.is_empty() && !name.starts_with("```"))
             .then(|| (name.split_whitespace().collect::<Vec<_>>().join(" "), record)))
     }
 }

@@ -35,6 +35,8 @@ fn a_spreadsheets_file_gives_the_same_records_as_a_clean_one() {
         [("Zoé".to_owned(), vec![3, 1200, 0, 1]), ("Aki Rin".to_owned(), vec![-1, 20, 1, 0])];
     let texts = [
         CLEAN.to_owned(),
+        format!("```csv\n{CLEAN}```\n"),
+        format!("{CLEAN}Total,2,1200,,\n"),
         CLEAN.replace(',', ";").replace(";3;", ";3,0;").replace("1200", "1.200,00"),
         CLEAN.replace(',', "\t").replace('\n', "\r"),
         format!("\u{feff}sep=;\r\n{}", CLEAN.replace(',', ";").replace('\n', "\r\n")),
