@@ -2,8 +2,10 @@
 
 mod ask;
 mod charts;
+mod claims;
 mod declared;
 mod parameters;
+mod quantities;
 mod queries;
 mod settings;
 mod sweeps;
