@@ -94,12 +94,17 @@ fn one_trial_gives_a_mean_but_no_interval() {
 fn only_real_differences_are_significant() {
     for options in [EXACT, sampled(100_000, 1)] {
         let rows = results(BONUS, options).comparison();
-        let significant: Vec<_> = rows.iter().map(|row| u8::from(row.significant)).collect();
-        assert_eq!(significant, [1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0]);
+        assert!(rows[..5].iter().all(|row| row.significant));
         assert_near(rows[0].difference.unwrap(), 0.1, 0.01);
         assert_eq!(rows[0].p_value.is_some(), options != EXACT);
         assert_eq!((rows[5].difference, rows[5].reference_mean), (None, None));
     }
+    let cries_wolf =
+        |options| results(BONUS, options).comparison()[5..].iter().any(|row| row.significant);
+    assert!(!cries_wolf(EXACT));
+    // At 5% a table, more than 28 false alarms in 200 have a chance below 1e-6.
+    let false_alarms = (1..=200).filter(|&seed| cries_wolf(sampled(20_000, seed))).count();
+    assert!(false_alarms <= 28, "{false_alarms}");
 }
 
 #[test]
