@@ -11,7 +11,7 @@ use crate::views::words;
 
 /// Quick jobs show nothing, and the pace of the first moments is no guide.
 const SETTLING: Duration = Duration::from_millis(300);
-const LONG: Duration = Duration::from_secs(10);
+const LONG: Duration = Duration::from_secs(5);
 const BAR_STEPS: u64 = 1000;
 
 struct Meter<'a> {

@@ -39,6 +39,8 @@ pub(crate) struct Source {
     pub name: String,
     pub origin: Origin,
     pub text: String,
+    /// Where each line but the first starts.
+    lines: Vec<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -46,7 +48,8 @@ pub(crate) struct Sources(pub Vec<Source>);
 
 impl Sources {
     pub fn add(&mut self, name: impl Into<String>, origin: Origin, text: String) -> u32 {
-        self.0.push(Source { name: name.into(), origin, text });
+        let lines = text.match_indices('\n').map(|(end, _)| end + 1).collect();
+        self.0.push(Source { name: name.into(), origin, text, lines });
         self.0.len() as u32 - 1
     }
 
@@ -64,13 +67,13 @@ impl Sources {
     }
 
     pub fn place(&self, span: Span) -> Place {
-        let Source { name, text, .. } = self.get(span.file);
+        let Source { name, text, lines, .. } = self.get(span.file);
         let at = span.start as usize;
         let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
         let end = text[at..].find('\n').map_or(text.len(), |length| at + length);
         Place {
             file: name.clone(),
-            line: text[..start].matches('\n').count() + 1,
+            line: lines.partition_point(|&line| line <= at) + 1,
             column: text[start..at].chars().count() + 1,
             text: text[start..end].to_owned(),
             marked: at - start..(span.end as usize).clamp(at, end) - start,

@@ -14,6 +14,8 @@ mod signature;
 mod statement;
 mod values;
 
+use rustc_hash::FxHashMap;
+
 use crate::library::Library;
 use crate::limits::MAX_DEPTH;
 use crate::source::{Checked, Problem, Sources, Span, error};
@@ -74,6 +76,8 @@ struct Frame {
     module: usize,
     role: Role,
     locals: Vec<Binding>,
+    /// The locals of each name, innermost last.
+    by_name: FxHashMap<String, Vec<Local>>,
     /// For each enclosing loop, whether a `break` leaves it.
     loops: Vec<bool>,
     /// The rule or parameter that `base` stands for.
@@ -194,7 +198,9 @@ impl<'a> Checker<'a> {
     fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
         let outer = self.frame.locals.len();
         let result = check(self);
-        self.frame.locals.truncate(outer);
+        for binding in self.frame.locals.drain(outer..) {
+            self.frame.by_name.get_mut(&binding.name).and_then(Vec::pop);
+        }
         result
     }
 
@@ -207,12 +213,14 @@ impl<'a> Checker<'a> {
     }
 
     fn bind(&mut self, name: &str, ty: Type, origin: Bound) -> Local {
+        let local = self.frame.locals.len();
         self.frame.locals.push(Binding { name: name.to_owned(), ty, origin });
-        self.frame.locals.len() - 1
+        self.frame.by_name.entry(name.to_owned()).or_default().push(local);
+        local
     }
 
     fn local(&self, name: &str) -> Option<Local> {
-        self.frame.locals.iter().rposition(|binding| binding.name == name && name != "_")
+        self.frame.by_name.get(name).filter(|_| name != "_")?.last().copied()
     }
 
     fn quote(&self, span: Span) -> String {

@@ -2,6 +2,8 @@
 
 use std::cell::Cell as Flag;
 
+use rustc_hash::FxHashSet;
+
 use super::declared::Declared;
 use super::read_flag;
 use crate::diagnostic::Diagnostic;
@@ -39,7 +41,7 @@ pub(super) fn resolve(
             Err(problem)
         }
     };
-    let (mut checks, mut charts): (Vec<Check>, _) = (Vec::new(), Vec::new());
+    let (mut checks, mut charts, mut names) = (Vec::new(), Vec::new(), FxHashSet::default());
     for ((query, selection), filter) in
         declared.queries.iter().zip(selections).zip(declared.filters())
     {
@@ -74,7 +76,7 @@ pub(super) fn resolve(
             _ => {}
         }
         if let DeclarationKind::Check { name, .. } = &query.kind
-            && checks.iter().filter(|check| check.name == *name).count() > 1
+            && !names.insert(name)
         {
             warnings.push(
                 warning(query.span, "an earlier check has the same name")

@@ -10,6 +10,9 @@ use crate::source::{Span, error};
 use crate::tree::{Clause, Expr, Source};
 use crate::value::Steps;
 
+/// More turns, or more items, than this are many.
+const LONG: usize = 64;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
     Statement,
@@ -29,6 +32,9 @@ struct Each<'c> {
     span: Span,
     /// What a counter from 1 stands for, if not for itself.
     list: Option<&'c Term>,
+    /// It runs over a list, or may well index a long one. As a loop, each turn would then cost as
+    /// much as the list is long.
+    over_list: bool,
 }
 
 impl<'a> Lowerer<'a> {
@@ -39,7 +45,10 @@ impl<'a> Lowerer<'a> {
         span: Span,
         visit: Visit<'_, 'a>,
     ) -> Step<()> {
-        let mut each = Each { clause, purpose, span, list: None };
+        let is_long = |local: &Term| !local.is_fixed() && local.length() > Some(LONG);
+        let over_list = matches!(clause.source, Source::List(_))
+            || self.frame.locals.iter().rev().take(LONG).any(is_long);
+        let mut each = Each { clause, purpose, span, list: None, over_list };
         let list;
         let range = match &clause.source {
             Source::List(expr) => {
@@ -133,13 +142,13 @@ impl<'a> Lowerer<'a> {
     /// Judges the whole loop by its turns so far.
     fn is_worth_unrolling(&self, each: Each, start: Tally, turns: u64, length: u64) -> bool {
         let is_statement = each.purpose == Purpose::Statement;
-        if is_statement && (!self.options.unroll || (length > 64 && each.list.is_none())) {
+        if is_statement && (!self.options.unroll || (length > LONG as u64 && !each.over_list)) {
             return false;
         }
         let projected = |now: usize, then: usize| {
             ((now - then) as u64 * length).checked_div(turns).unwrap_or(0)
         };
-        let room = if is_statement && length > 8 && each.list.is_none() { 400 } else { 30_000 };
+        let room = if is_statement && length > 8 && !each.over_list { 400 } else { 30_000 };
         length - turns == 1
             || (projected(self.tally.instructions, start.instructions) <= room
                 && projected(self.tally.steps, start.steps) <= 400_000)

@@ -171,6 +171,7 @@ fn what_is_within_the_limits_works() {
             "}".repeat(40)
         )),
         in_trial("measure x = sum([d6 for _ in 1..10_000])"),
+        format!("param p = 1\n{}", in_trial(&"let a = p\n".repeat(90_000))),
         in_trial("measure x = sorted([d6 for _ in 1..1_000])[500]"),
         in_trial("measure x = sum(d6 for _ in 1..100_000)"),
         in_trial("var xs = [0] * 10_000; xs[d10000] += 1; measure x = xs[d10000]"),

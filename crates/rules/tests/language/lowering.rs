@@ -46,3 +46,10 @@ fn a_dice_free_rule_over_a_small_range_is_one_look_up() {
         matches!(&ops[..], [Op::Roll { .. }, Op::Lookup { table, .. }, Op::Measure { .. }] if **table == [9, 8, 4, 8])
     );
 }
+
+#[test]
+fn a_loop_that_fills_a_long_list_is_unrolled() {
+    let ops =
+        ops("trial { var xs = [0] * 500; for i in 1..500 { xs[i] = d6 }; measure x = sum(xs) }");
+    assert_eq!(ops.iter().filter(|op| matches!(op, Op::Roll { .. })).count(), 500);
+}
