@@ -1,5 +1,7 @@
 //! Numbers as people read them.
 
+pub use houserule_sim::grouped as count;
+
 use houserule_sim::Estimate;
 
 /// What a number means, which decides how it is written.
@@ -45,7 +47,7 @@ impl Unit {
             _ => "",
         };
         let percent = if self == Self::Chance { "%" } else { "" };
-        format!("{sign}{}{percent}", group_thousands(&digits))
+        format!("{sign}{}{percent}", count(&digits))
     }
 
     /// With about four figures. Nothing possible reads as 0, and nothing uncertain as 100%.
@@ -109,23 +111,6 @@ pub(crate) fn decimals_for(size: f64) -> usize {
 /// 1, 2, 5, 10, 20 and so on.
 pub(crate) fn round_steps() -> impl Iterator<Item = i64> {
     (0..18).flat_map(|power| [1, 2, 5].map(|step| step * 10_i64.pow(power)))
-}
-
-/// Such as `1,000,000`.
-pub fn count(count: impl ToString) -> String {
-    group_thousands(&count.to_string())
-}
-
-fn group_thousands(digits: &str) -> String {
-    let whole = digits.bytes().take_while(u8::is_ascii_digit).count();
-    let mut grouped = String::new();
-    for (position, digit) in digits.chars().enumerate() {
-        if position > 0 && position < whole && (whole - position).is_multiple_of(3) {
-            grouped.push(',');
-        }
-        grouped.push(digit);
-    }
-    grouped
 }
 
 #[cfg(test)]

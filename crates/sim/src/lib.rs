@@ -28,3 +28,4 @@ pub use run::{
 pub use tracer::{Step, Trace, Wanted, trace, trace_counts};
 pub use tune::{Candidate, Choice, Goal, Tuned, tune};
 pub use verdict::{Finding, Reading, Status, Verdict, judge, settle};
+pub use words::grouped;
